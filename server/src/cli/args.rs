@@ -1,0 +1,138 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use super::report::ReportFormat;
+use crate::normalize::Packaging;
+use crate::profile::Profile;
+
+/// Finds what OpenAI's strict mode refuses in a JSON Schema, fixes it, and decodes the answers.
+///
+/// With no command, it is a language server on standard input and output.
+#[derive(Parser)]
+#[command(
+    name = "schema-lsp",
+    version,
+    after_help = "Exit status: 0 fine; 1 errors found, or an invalid value; 2 could not do the job."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// The provider's rules to hold schemas to [default: the config's, or openai]
+    #[arg(long, global = true, value_parser = profiles())]
+    pub profile: Option<&'static Profile>,
+    /// Run the language server, which is also the default
+    #[arg(long)]
+    stdio: bool,
+}
+
+fn profiles() -> impl TypedValueParser<Value = &'static Profile> {
+    PossibleValuesParser::new(Profile::ALL.map(|profile| profile.name))
+        .try_map(|name| Profile::named(&name).ok_or("unknown profile"))
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Report everything that the API would refuse
+    #[command(long_flag = "check")]
+    Check(Check),
+    /// Print the provider schema: the form that strict mode accepts
+    Convert(Convert),
+    /// Show the provider schema, the changed shapes and the residual checks
+    Preview(Preview),
+    /// Turn a model's answer into a value, and run the residual checks on it
+    Decode(Decode),
+    /// Turn a value into the answer that stands for it
+    Encode(Translate),
+    /// Explain a rule, or list them all
+    Explain {
+        rule: Option<String>,
+        /// Print the whole rule reference as Markdown
+        #[arg(long, conflicts_with = "rule")]
+        all: bool,
+    },
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Files, folders, or - for standard input [default: the current folder]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Apply the safe fixes and regenerate provider files
+    #[arg(long, conflicts_with = "diff")]
+    pub fix: bool,
+    /// Print what --fix would change, and change nothing
+    #[arg(long)]
+    pub diff: bool,
+    /// With --fix or --diff, also apply the fixes that change the answer's shape or drop a check
+    #[arg(long)]
+    pub unsafe_fixes: bool,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t)]
+    pub format: ReportFormat,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub deny_warnings: bool,
+    /// The path that standard input stands for, which gives its language, config and references
+    #[arg(long, value_name = "PATH")]
+    pub stdin_filename: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Convert {
+    /// A schema, a request or a tool list, or - for standard input
+    pub file: PathBuf,
+    /// Print the schema inside a format or a tool, ready to send
+    #[arg(long = "as", value_enum, value_name = "KIND")]
+    pub packaging: Option<Packaging>,
+    /// Which schema of a request to take, or the name to give a bare one
+    #[arg(long)]
+    pub name: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Preview {
+    /// A schema, a request or a tool list, or - for standard input
+    pub file: PathBuf,
+    /// How to print the preview
+    #[arg(long, value_enum, default_value = "human")]
+    pub format: PreviewFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum PreviewFormat {
+    Human,
+    Json,
+}
+
+#[derive(Args)]
+pub struct Translate {
+    /// The source schema, or a request or tool list that holds it
+    #[arg(long, value_name = "FILE")]
+    pub schema: PathBuf,
+    /// The JSON to read [default: standard input]
+    pub input: Option<PathBuf>,
+    /// Read one JSON value per line, and answer each line as it arrives
+    #[arg(long)]
+    pub lines: bool,
+    /// Which schema of a request or tool list to use
+    #[arg(long)]
+    pub name: Option<String>,
+}
+
+#[derive(Args)]
+#[command(
+    after_help = "With --response, the exit status is also: 3 refusal; 4 incomplete; 5 no output; 6 API error; 7 invalid JSON."
+)]
+pub struct Decode {
+    #[command(flatten)]
+    pub common: Translate,
+    /// Read a whole reply of the Responses, Chat Completions or Batch API
+    #[arg(long)]
+    pub response: bool,
+}

@@ -1,0 +1,193 @@
+//! `--check`: finds the files, checks them in parallel, and reports them in order.
+
+mod summary;
+
+use std::collections::BTreeMap;
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget};
+use rayon::iter::{ParallelBridge, ParallelIterator};
+
+use super::args::Check;
+use super::fix::{Changes, Fixer};
+use super::report::{FileReport, Printer, ReportFormat};
+use super::source::{is_stdin, read_input, unreadable};
+use super::{Exit, Stop, complain};
+use crate::project::{Workspace, discover};
+use summary::{Summary, Tally};
+
+struct Target {
+    path: PathBuf,
+    is_named: bool,
+}
+
+/// What became of one target.
+#[derive(Default)]
+struct Checked {
+    /// Its findings, in the report's format.
+    rendered: Vec<u8>,
+    tally: Tally,
+    changes: Changes,
+    /// The text to print, for `--fix` on standard input.
+    fixed_input: Option<Vec<u8>>,
+    failure: Option<String>,
+}
+
+pub fn run(options: &Check, workspace: &Workspace) -> Result<Exit, Stop> {
+    let mut summary = Summary::default();
+    let targets = find_targets(options, workspace, &mut summary)?;
+    // With a diff or a fixed text on standard output, the findings would spoil it.
+    let is_stdout_taken = options.diff || options.fix && targets.iter().any(|target| is_stdin(&target.path));
+    let mut printer = Printer::open(options.format, is_stdout_taken);
+    let (progress, started) =
+        (ProgressBar::with_draw_target(Some(targets.len() as u64), ProgressDrawTarget::hidden()), Instant::now());
+    let has_terminal = io::stderr().is_terminal();
+
+    in_order(
+        &targets,
+        |target| check_one(target, options, workspace),
+        |checked| {
+            if has_terminal && progress.is_hidden() && started.elapsed() > Duration::from_secs(1) {
+                progress.set_draw_target(ProgressDrawTarget::stderr());
+            }
+            let has_output = !checked.rendered.is_empty()
+                || !checked.changes.diff.is_empty()
+                || checked.failure.is_some()
+                || checked.fixed_input.is_some();
+            if has_output {
+                progress.suspend(|| show(&checked, options, &mut printer, !progress.is_hidden()));
+            }
+            progress.inc(1);
+            summary.failures += usize::from(checked.failure.is_some());
+            summary.add(checked.tally, checked.changes);
+        },
+    )?;
+    progress.finish_and_clear();
+
+    if summary.is_empty() && summary.failures == 0 {
+        complain("no schema was found, so nothing was checked: name a file to check it whatever it looks like");
+    }
+    let text = summary.to_text(options);
+    if options.format == ReportFormat::Human {
+        printer.write(text.as_bytes());
+    } else if options.fix || options.diff {
+        io::stderr().write_all(text.as_bytes()).ok();
+    }
+    printer.close()?;
+    Ok(summary.exit(options))
+}
+
+fn show(checked: &Checked, options: &Check, printer: &mut Printer, at_once: bool) {
+    // A closed pipe must not stop the files that are still to be fixed.
+    io::stdout().write_all(checked.fixed_input.as_deref().unwrap_or_default()).ok();
+    super::report::print_diff(&checked.changes.diff);
+    if !options.diff {
+        printer.add(&checked.rendered);
+    }
+    if at_once || checked.failure.is_some() {
+        printer.flush();
+    }
+    checked.failure.iter().for_each(|failure| complain(failure));
+}
+
+fn find_targets(options: &Check, workspace: &Workspace, summary: &mut Summary) -> Result<Vec<Target>, Stop> {
+    let here = [PathBuf::from(".")];
+    let mut targets = Vec::new();
+    for path in if options.paths.is_empty() { &here[..] } else { &options.paths } {
+        let failures = match path.metadata() {
+            Ok(metadata) if metadata.is_dir() && !is_stdin(path) => {
+                let (files, failures) = discover::files_in(path);
+                targets.extend(files.into_iter().map(|path| Target { path, is_named: false }));
+                // A source is checked even where the walk would not go.
+                let folder = workspace.absolute(path);
+                let config = workspace.config_for(&folder).map_err(|error| error.to_string())?;
+                let sources = config
+                    .iter()
+                    .flat_map(|config| config.generate.keys())
+                    .filter_map(|source| source.strip_prefix(&folder).ok());
+                targets.extend(sources.map(|source| Target { path: path.join(source), is_named: false }));
+                failures
+            }
+            Err(error) if !is_stdin(path) => vec![unreadable(path, &error)],
+            _ => {
+                targets.push(Target { path: path.clone(), is_named: true });
+                Vec::new()
+            }
+        };
+        summary.failures += failures.len();
+        failures.iter().for_each(|failure| complain(failure));
+    }
+    let mut unique: indexmap::IndexMap<PathBuf, Target, rustc_hash::FxBuildHasher> = indexmap::IndexMap::default();
+    for target in targets {
+        let is_named = target.is_named;
+        unique.entry(workspace.absolute(&target.path)).or_insert(target).is_named |= is_named;
+    }
+    // A bad config stops the run before anything is fixed under it.
+    for folder in unique.keys().filter_map(|path| path.parent()) {
+        workspace.config_for(folder).map_err(|error| error.to_string())?;
+    }
+    Ok(unique.into_values().collect())
+}
+
+/// Works on the targets in parallel, and hands over each result in the targets' order.
+fn in_order(
+    targets: &[Target],
+    work: impl Fn(&Target) -> Checked + Sync,
+    mut accept: impl FnMut(Checked) + Send,
+) -> Result<(), Stop> {
+    if let [only] = targets {
+        accept(work(only));
+        return Ok(());
+    }
+    let pool = rayon::ThreadPoolBuilder::new()
+        .stack_size(crate::STACK_BYTES)
+        .build()
+        .map_err(|error| format!("cannot start threads: {error}"))?;
+    let queue = std::sync::Mutex::new((0, BTreeMap::new(), accept));
+    pool.install(|| {
+        targets.iter().enumerate().par_bridge().for_each(|(index, target)| {
+            let checked = work(target);
+            let Ok(mut queue) = queue.lock() else { return };
+            let (next, waiting, accept) = &mut *queue;
+            waiting.insert(index, checked);
+            while let Some(checked) = waiting.remove(next) {
+                accept(checked);
+                *next += 1;
+            }
+        });
+    });
+    Ok(())
+}
+
+fn check_one(target: &Target, options: &Check, workspace: &Workspace) -> Checked {
+    let mut checked = Checked::default();
+    let attempt = std::panic::AssertUnwindSafe(|| check_into(&mut checked, target, options, workspace));
+    let crashed =
+        |_| Err(format!("an internal error stopped the check of {}: please report it", target.path.display()));
+    checked.failure = std::panic::catch_unwind(attempt).unwrap_or_else(crashed).err();
+    checked
+}
+
+fn check_into(checked: &mut Checked, target: &Target, options: &Check, workspace: &Workspace) -> Result<(), String> {
+    let input = read_input(&target.path, target.is_named, options.stdin_filename.as_deref(), workspace)?;
+    let settings = workspace.settings_for(&input).map_err(|error| error.to_string())?;
+    let echoes = options.fix && is_stdin(&target.path);
+    checked.fixed_input = (echoes && input.text.fault.is_none()).then(|| input.text.to_bytes());
+    let Some(mut analysis) = workspace.analyze(input, settings) else { return Ok(()) };
+    let mut outcome = Ok(());
+    if options.fix || options.diff {
+        analysis = Fixer { options, workspace }
+            .fix(analysis, is_stdin(&target.path), &mut checked.changes)
+            .unwrap_or_else(|failure| {
+                outcome = Err(failure.1);
+                failure.0
+            });
+        checked.fixed_input = checked.fixed_input.take().map(|_| analysis.input.text.to_bytes());
+    }
+    let report = FileReport::of(&analysis);
+    checked.tally = Tally::of(&report, analysis.schemas);
+    options.format.render(&report, &mut checked.rendered);
+    outcome
+}

@@ -1,0 +1,123 @@
+//! The closing lines of a run, and its exit status.
+
+use std::collections::BTreeMap;
+
+use crate::cli::args::Check;
+use crate::cli::fix::Changes;
+use crate::cli::report::FileReport;
+use crate::cli::{Exit, counted};
+use crate::rules::Severity;
+use crate::syntax::printable;
+
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    files: usize,
+    schemas: usize,
+    errors: usize,
+    warnings: usize,
+    safe_fixes: usize,
+    unsafe_fixes: usize,
+}
+
+impl Tally {
+    pub fn of(report: &FileReport<'_>, schemas: usize) -> Self {
+        let mut tally = Self { files: 1, schemas, ..Self::default() };
+        for entry in &report.entries {
+            tally.errors += usize::from(entry.severity == Severity::Error);
+            tally.warnings += usize::from(entry.severity == Severity::Warning);
+            tally.safe_fixes += usize::from(entry.fix.as_ref().is_some_and(|fix| fix.safe));
+            tally.unsafe_fixes += usize::from(entry.fix.as_ref().is_some_and(|fix| !fix.safe));
+        }
+        tally
+    }
+}
+
+#[derive(Default)]
+pub struct Summary {
+    tally: Tally,
+    fixed: BTreeMap<&'static str, usize>,
+    changed_files: usize,
+    dropped: Vec<String>,
+    generated: Vec<String>,
+    withheld: usize,
+    pub failures: usize,
+}
+
+impl Summary {
+    pub fn add(&mut self, tally: Tally, changes: Changes) {
+        let total = &mut self.tally;
+        total.files += tally.files;
+        total.schemas += tally.schemas;
+        total.errors += tally.errors;
+        total.warnings += tally.warnings;
+        total.safe_fixes += tally.safe_fixes;
+        total.unsafe_fixes += tally.unsafe_fixes;
+        self.changed_files += usize::from(!changes.fixed.is_empty());
+        changes.fixed.into_iter().for_each(|code| *self.fixed.entry(code).or_default() += 1);
+        self.dropped.extend(changes.dropped);
+        self.generated.extend(changes.generated);
+        self.withheld += changes.withheld;
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.tally.files == 0
+    }
+
+    pub fn exit(&self, options: &Check) -> Exit {
+        let would_change = options.diff && (self.changed_files > 0 || !self.generated.is_empty());
+        match () {
+            () if self.failures > 0 || self.is_empty() => Exit::Failed,
+            () if self.tally.errors > 0 || options.deny_warnings && self.tally.warnings > 0 || would_change => {
+                Exit::Rejected
+            }
+            () => Exit::Fine,
+        }
+    }
+
+    pub fn to_text(&self, options: &Check) -> String {
+        let Tally { files, schemas, errors, warnings, safe_fixes, unsafe_fixes } = self.tally;
+        let (fixed, wrote, holds) = if options.diff {
+            ("Would fix", "Would write", "would no longer hold")
+        } else {
+            ("Fixed", "Wrote", "no longer hold")
+        };
+        let mut lines = Vec::new();
+        if !self.fixed.is_empty() {
+            let by_rule: Vec<String> = self.fixed.iter().map(|(code, count)| format!("{count} {code}")).collect();
+            lines.push(format!(
+                "{fixed} {} in {}: {}.",
+                counted(self.fixed.values().sum(), "finding"),
+                counted(self.changed_files, "file"),
+                by_rule.join(", ")
+            ));
+        }
+        lines.extend(self.generated.iter().map(|name| format!("{wrote} {}.", printable(name))));
+        if !self.dropped.is_empty() {
+            lines.push(format!("The schemas {holds} these checks, so make them in your own code:"));
+            lines.extend(self.dropped.iter().map(|check| format!("  {check}")));
+        }
+        let checked = format!("{} in {}", counted(schemas, "schema"), counted(files, "file"));
+        match errors + warnings {
+            _ if self.is_empty() => {}
+            0 => lines.push(format!("Checked {checked}: nothing is refused.")),
+            _ => lines.push(format!(
+                "Checked {checked}: {}, {}.",
+                counted(errors, "error"),
+                counted(warnings, "warning")
+            )),
+        }
+        let is_fixing = options.fix || options.diff;
+        if self.withheld > 0 {
+            lines.push(format!("Left {} unfixed where nothing says that the schema is meant for OpenAI: name its file or folder, or list it under `fix` in schema-lsp.toml.", counted(self.withheld, "finding")));
+        }
+        match (safe_fixes, unsafe_fixes) {
+            (0, 0) => {}
+            _ if is_fixing && (options.unsafe_fixes || unsafe_fixes == 0) => {}
+            (_, more) if is_fixing => lines.push(format!("`--unsafe-fixes` would fix {more} more.")),
+            (safe, 0) => lines.push(format!("`--fix` would fix {safe}.")),
+            (0, others) => lines.push(format!("`--fix --unsafe-fixes` would fix {others}.")),
+            (safe, more) => lines.push(format!("`--fix` would fix {safe}, and `--unsafe-fixes` {more} more.")),
+        }
+        lines.into_iter().map(|line| line + "\n").collect()
+    }
+}

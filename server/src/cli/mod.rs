@@ -1,0 +1,108 @@
+//! The command line.
+
+mod args;
+mod check;
+mod codec;
+mod convert;
+mod explain;
+mod fix;
+mod report;
+mod source;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::project::Workspace;
+use crate::syntax::printable;
+use args::{Arguments, Command};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Fine = 0,
+    /// Errors were found, a schema cannot be converted, or a value is invalid.
+    Rejected = 1,
+    /// The job could not be done.
+    Failed = 2,
+    Refusal = 3,
+    Incomplete = 4,
+    NoOutput = 5,
+    ApiError = 6,
+    InvalidJson = 7,
+}
+
+/// Why a command stopped early.
+enum Stop {
+    /// With the message for the user.
+    Failed(String),
+    /// The cause has been reported, or needs no report.
+    Quietly(Exit),
+}
+
+impl From<String> for Stop {
+    fn from(message: String) -> Self {
+        Self::Failed(message)
+    }
+}
+
+/// Input errors get their own messages, so this is for writing the results.
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::Quietly(Exit::Fine),
+            _ => Self::Failed(format!("cannot write the output: {}", crate::project::files::cause(&error))),
+        }
+    }
+}
+
+/// Runs the command that the process was started with.
+pub fn run() -> ExitCode {
+    let arguments = Arguments::parse();
+    let worker = std::thread::Builder::new().stack_size(crate::STACK_BYTES).spawn(|| dispatch(arguments));
+    let outcome = match worker.map(std::thread::JoinHandle::join) {
+        Ok(Ok(outcome)) => outcome,
+        Ok(Err(_)) => Err(Stop::Failed("an internal error stopped the run: please report it".to_owned())),
+        Err(error) => Err(Stop::Failed(format!("cannot start a thread: {error}"))),
+    };
+    ExitCode::from(match outcome {
+        Ok(exit) | Err(Stop::Quietly(exit)) => exit,
+        Err(Stop::Failed(message)) => {
+            complain(&message);
+            Exit::Failed
+        }
+    } as u8)
+}
+
+fn dispatch(arguments: Arguments) -> Result<Exit, Stop> {
+    let folder = std::env::current_dir().map_err(|error| format!("cannot find the current folder: {error}"))?;
+    let workspace = Workspace::new(vec![folder], arguments.profile);
+    match arguments.command {
+        None => Ok(if crate::lsp::serve(arguments.profile)? { Exit::Fine } else { Exit::Rejected }),
+        Some(Command::Check(options)) => check::run(&options, &workspace),
+        Some(Command::Convert(options)) => convert::convert(&options, &workspace),
+        Some(Command::Preview(options)) => convert::preview(&options, &workspace),
+        Some(Command::Decode(options)) => codec::decode(&options, &workspace),
+        Some(Command::Encode(options)) => codec::encode(&options, &workspace),
+        Some(Command::Explain { rule, all }) => explain::run(rule.as_deref(), all),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "schema-lsp", &mut script);
+            io::stdout().write_all(&script)?;
+            Ok(Exit::Fine)
+        }
+    }
+}
+
+/// Writes a line to standard error. With that closed, there is nobody left to tell.
+fn note(message: &str) {
+    writeln!(io::stderr(), "{message}").ok();
+}
+
+fn complain(message: &str) {
+    note(&format!("error: {}", message.lines().map(printable).collect::<Vec<_>>().join("\n")));
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,85 @@
+//! Reads the files that are named on the command line.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::report::{self, FileReport};
+use super::{Exit, Stop};
+use crate::profile::Profile;
+use crate::project::files::{self, Text};
+use crate::project::{Input, Workspace};
+use crate::rules::{self, Finding};
+use crate::syntax::{Document, Format};
+
+pub fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+pub fn unreadable(path: &Path, error: &io::Error) -> String {
+    format!("cannot read {}: {}", path.display(), files::cause(error))
+}
+
+/// `stdin_name` is the path that standard input stands for.
+pub fn read_input(
+    path: &Path,
+    is_named: bool,
+    stdin_name: Option<&Path>,
+    workspace: &Workspace,
+) -> Result<Input, String> {
+    let (text, shown) =
+        if is_stdin(path) { (Text::read_from(io::stdin(), 0), stdin_name) } else { (Text::read(path), Some(path)) };
+    let text = text.map_err(|error| unreadable(path, &error))?;
+    // JSON is YAML too, but a broken JSON text deserves JSON's error.
+    let looks_like_yaml =
+        || text.content.trim_start().starts_with(|c: char| !"{[/\"".contains(c)) && text.content.contains(':');
+    let format =
+        shown.and_then(files::format_of).unwrap_or_else(|| if looks_like_yaml() { Format::Yaml } else { Format::Json });
+    let name = shown.map_or("<stdin>".to_owned(), |path| path.strip_prefix(".").unwrap_or(path).display().to_string());
+    Ok(Input { name, path: shown.map(|path| workspace.absolute(path)), text, format, is_named })
+}
+
+/// A schema for a command that needs exactly one document.
+pub struct Loaded {
+    pub document: Arc<Document>,
+    pub profile: &'static Profile,
+}
+
+impl Loaded {
+    /// `exit` is the status for a text that does not parse.
+    pub fn read(path: &Path, workspace: &Workspace, exit: Exit) -> Result<Self, Stop> {
+        let input = read_input(path, true, None, workspace)?;
+        let profile = workspace.profile_for(&workspace.settings_for(&input).map_err(|error| error.to_string())?);
+        match workspace.load(&input) {
+            Ok((document, _)) => Ok(Self { document: Arc::new(document), profile }),
+            Err(error) => {
+                report::to_stderr(&FileReport::new(
+                    &input.name,
+                    &input.text.content,
+                    None,
+                    &[rules::document::unreadable(error)],
+                ));
+                Err(Stop::Quietly(exit))
+            }
+        }
+    }
+
+    pub fn show(&self, findings: &[Finding]) {
+        for finding in findings {
+            let source = self.document.source_of(finding.at);
+            report::to_stderr(&FileReport::new(
+                &source.name,
+                &source.text,
+                Some(&self.document),
+                std::slice::from_ref(finding),
+            ));
+        }
+    }
+
+    /// Shows the findings that leave the schema without a provider form.
+    pub fn refuse(&self, obstacles: &[Finding], exit: Exit) -> Stop {
+        self.show(obstacles);
+        super::complain(&format!("{} cannot be converted", self.document.main.name));
+        Stop::Quietly(exit)
+    }
+}

@@ -1,0 +1,180 @@
+//! From a value to the answer that stands for it.
+
+use serde_json::{Map, Value as Json, json};
+
+use super::Codec;
+use super::decode::{self, MOST_NESTED_UNIONS, MOST_RETRIES};
+use super::form::{ArrayForm, Form, FormId, ObjectForm, Pairs, ROOT};
+use super::problem::Faults;
+use crate::rewrite::{NullMeaning, REST_KEY, WRAPPER_KEY};
+use crate::schema::Types;
+use crate::syntax::{Member, Node, Span, Value};
+
+type Encoded = Result<Json, Faults>;
+
+pub(super) fn encode(codec: &Codec, value: &Node) -> Encoded {
+    let failed = |reason| Faults::one(Span::GENERATED, reason);
+    let (source, provider) =
+        (codec.source_checks.whole().map_err(failed)?, codec.provider_checks.whole().map_err(failed)?);
+    let json = value.to_json();
+    if !source.is_valid(&json) {
+        return Err(codec.source_checks.faults(source, &json, &codec.residuals));
+    }
+    let answer = Encoder { codec, retries: MOST_RETRIES }.value(ROOT, value, 0)?;
+    if !provider.is_valid(&answer) {
+        let mut faults = codec.provider_checks.faults(provider, &answer, &[]);
+        faults.0.iter_mut().for_each(|fault| fault.predicate += ", so the provider schema cannot carry it");
+        return Err(faults);
+    }
+    if !is_same_data(value, &decode::decode(codec, &Node::from(&answer))?) {
+        return Err(uncarried("its answer would decode to another value"));
+    }
+    Ok(answer)
+}
+
+/// Equal, but for null members, which may be absent, and absent ones, which may take a default.
+fn is_same_data(value: &Node, decoded: &Json) -> bool {
+    match (&value.value, decoded) {
+        (Value::Object(members), Json::Object(object)) => members.iter().all(|member| {
+            object.get(&*member.key).map_or(member.value.is_null(), |other| is_same_data(&member.value, other))
+        }),
+        (Value::Array(items), Json::Array(others)) => {
+            items.len() == others.len() && items.iter().zip(others).all(|(item, other)| is_same_data(item, other))
+        }
+        _ => !value.is_container() && *value == Node::from(decoded),
+    }
+}
+
+fn uncarried(reason: &str) -> Faults {
+    Faults::one(Span::GENERATED, format!("cannot be carried by the provider schema, because {reason}"))
+}
+
+struct Encoder<'c> {
+    codec: &'c Codec,
+    retries: usize,
+}
+
+impl Encoder<'_> {
+    fn value(&mut self, id: FormId, value: &Node, unions: usize) -> Encoded {
+        let (form, origin) = self.codec.forms.resolve(id);
+        self.resolved(form, value, unions).map_err(|faults| faults.or_at(origin))
+    }
+
+    fn resolved(&mut self, form: &Form, value: &Node, unions: usize) -> Encoded {
+        if !form.branches.is_empty() && unions < MOST_NESTED_UNIONS {
+            return self.union(form, value, unions + 1);
+        }
+        let is_plain_null = value.is_null() && form.answer_types.is_some_and(|types| types.contains(Types::NULL));
+        match (&value.value, &form.object, &form.array) {
+            (_, Some(ObjectForm::Wrapper(inner)), _) => {
+                Ok(Json::from_iter([(WRAPPER_KEY, self.value(*inner, value, 0)?)]))
+            }
+            _ if form.is_text && !is_plain_null => Ok(value.to_string().into()),
+            (Value::Object(members), _, Some(ArrayForm::Pairs(pairs))) => self.pairs(pairs, members.iter()),
+            (Value::Object(members), Some(ObjectForm::Object { properties, rest }), _) => {
+                let given: rustc_hash::FxHashMap<_, _> =
+                    members.iter().map(|member| (&member.key, &member.value)).collect();
+                let mut answer = Map::new();
+                // In the schema's order, as the model writes them.
+                for (name, property) in properties {
+                    let encoded = match (given.get(name), &property.null) {
+                        (Some(value), Some(_)) if value.is_null() => Json::Null,
+                        (Some(value), _) => self.value(property.form, value, 0).map_err(|faults| faults.under(name))?,
+                        (None, Some(NullMeaning::Null { default })) => {
+                            self.value(property.form, default, 0).unwrap_or(Json::Null)
+                        }
+                        (None, Some(_)) => Json::Null,
+                        (None, None) => {
+                            return Err(uncarried(&format!("it lacks the property {}", Node::from(&**name))));
+                        }
+                    };
+                    answer.insert(name.as_str().to_owned(), encoded);
+                }
+                let mut undeclared = members.iter().filter(|member| !properties.contains_key(&member.key));
+                if let Some((name, pairs)) = rest {
+                    answer.insert(name.as_str().to_owned(), self.pairs(pairs, undeclared)?);
+                } else if let Some(member) = undeclared.next() {
+                    return Err(
+                        uncarried("its key is not declared, and strict mode closes every object").under(&member.key)
+                    );
+                }
+                Ok(Json::Object(answer))
+            }
+            (Value::Array(items), Some(ObjectForm::Tuple { positions, rest, .. }), _) => {
+                self.tuple(positions, *rest, items)
+            }
+            (Value::Array(items), _, Some(ArrayForm::List(item))) => self.items(*item, items, 0),
+            _ if form.value_types.is_some_and(|types| types.contains(Types::of_value(value))) => Ok(value.to_json()),
+            _ => Err(wrong_type(form)),
+        }
+    }
+
+    fn union(&mut self, union: &Form, value: &Node, unions: usize) -> Encoded {
+        let (codec, kind) = (self.codec, Types::of_value(value));
+        let candidates: Vec<FormId> = union
+            .branches
+            .iter()
+            .copied()
+            .filter(|&id| codec.forms[id].value_types.is_some_and(|types| types.contains(kind)))
+            .collect();
+        if let [only] = candidates[..] {
+            return self.value(only, value, unions);
+        }
+        let json = value.to_json();
+        let mut first_faults = None;
+        for id in candidates
+            .into_iter()
+            .filter(|&id| codec.branch_validator(union, id).is_none_or(|branch| branch.is_valid(&json)))
+        {
+            let fits = |answer: &Json| {
+                codec.provider_checks.part(codec.forms[id].node_id).is_some_and(|branch| branch.is_valid(answer))
+            };
+            match self.value(id, value, unions) {
+                Ok(answer) if fits(&answer) => return Ok(answer),
+                Ok(_) => {}
+                Err(faults) => first_faults = first_faults.or(Some(faults)),
+            }
+            // Only a failure inside a branch that itself holds unions can multiply.
+            self.retries = self.retries.saturating_sub(usize::from(value.children().any(Node::is_container)));
+            if self.retries == 0 {
+                break;
+            }
+        }
+        Err(first_faults.unwrap_or_else(|| uncarried("it fits no branch of the union")))
+    }
+
+    fn items(&mut self, item: FormId, items: &[Node], first_index: usize) -> Encoded {
+        let encode =
+            |(index, value)| self.value(item, value, 0).map_err(|faults| faults.under_index(first_index + index));
+        items.iter().enumerate().map(encode).collect()
+    }
+
+    fn pairs<'m>(&mut self, form: &Pairs, members: impl Iterator<Item = &'m Member>) -> Encoded {
+        let encode = |member: &Member| {
+            let pair = Node::object([Member::named("0", &*member.key), Member::named("1", member.value.clone())]);
+            self.value(form.pair, &pair, 0).map_err(|faults| faults.under_pair(&member.key))
+        };
+        members.map(encode).collect()
+    }
+
+    fn tuple(&mut self, positions: &[FormId], rest: Option<FormId>, items: &[Node]) -> Encoded {
+        let mut answer = json!({});
+        for (index, &position) in positions.iter().enumerate() {
+            let encoded = items.get(index).map_or(Ok(Json::Null), |item| self.value(position, item, 0));
+            answer[index.to_string()] = encoded.map_err(|faults| faults.under_index(index))?;
+        }
+        match (rest, items.get(positions.len()..).unwrap_or_default()) {
+            (Some(rest), further) => answer[REST_KEY] = self.items(rest, further, positions.len())?,
+            (None, []) => {}
+            (None, _) => return Err(uncarried("it has more items than the tuple has positions")),
+        }
+        Ok(answer)
+    }
+}
+
+fn wrong_type(form: &Form) -> Faults {
+    uncarried(&format!(
+        "only a value of type {} can be sent here",
+        form.value_types.unwrap_or(Types::empty()).to_words()
+    ))
+}

@@ -1,0 +1,214 @@
+//! The provider schema and the plan, compiled into a graph that says how to translate each part.
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smol_str::SmolStr;
+
+use crate::rewrite::{NullMeaning, Plan, REST_KEY, Shape, Step};
+use crate::schema::{Types, definitions, reference_to};
+use crate::syntax::Keyword::*;
+use crate::syntax::{Node, Span};
+
+pub(super) type FormId = usize;
+pub(super) const ROOT: FormId = 0;
+
+pub(super) struct Forms(Vec<Form>);
+
+/// One subschema of the provider schema.
+#[derive(Default)]
+pub(super) struct Form {
+    pub node_id: usize,
+    pub origin: Span,
+    pub target: Option<FormId>,
+    pub branches: Vec<FormId>,
+    /// What an object in an answer stands for here.
+    pub object: Option<ObjectForm>,
+    /// What an array in an answer stands for here.
+    pub array: Option<ArrayForm>,
+    /// A string in an answer is JSON text.
+    pub is_text: bool,
+    pub answer_types: Option<Types>,
+    pub value_types: Option<Types>,
+    /// There is a reshape here or below.
+    pub reshapes: bool,
+    /// There is a residual check here or below.
+    pub has_residuals: bool,
+}
+
+pub(super) enum ObjectForm {
+    Object { properties: IndexMap<SmolStr, Property, FxBuildHasher>, rest: Option<(SmolStr, Pairs)> },
+    Tuple { positions: Vec<FormId>, required: usize, rest: Option<FormId> },
+    Wrapper(FormId),
+}
+
+pub(super) struct Property {
+    pub form: FormId,
+    /// Set for a property that is optional in the source.
+    pub null: Option<NullMeaning>,
+}
+
+pub(super) enum ArrayForm {
+    List(FormId),
+    Pairs(Pairs),
+}
+
+pub(super) struct Pairs {
+    pub pair: FormId,
+    /// The keyword that made the source a map.
+    pub keyword: Span,
+}
+
+impl std::ops::Index<FormId> for Forms {
+    type Output = Form;
+
+    fn index(&self, id: FormId) -> &Form {
+        &self.0[id]
+    }
+}
+
+impl Forms {
+    pub fn compile(provider: &Node, plan: &Plan) -> Self {
+        let named =
+            definitions(provider).map(|(table, definition)| (reference_to(table, &definition.key), &definition.value));
+        let bodies: Vec<(String, &Node)> = std::iter::once(("#".to_owned(), provider)).chain(named).collect();
+        let ids = bodies.iter().enumerate().map(|(id, (reference, _))| (&**reference, id)).collect();
+        let mut compiler =
+            Compiler { plan, ids, forms: bodies.iter().map(|_| Form::default()).collect(), users: Vec::new() };
+        for (id, (_, body)) in bodies.iter().enumerate() {
+            compiler.fill(id, body);
+        }
+        compiler.propagate();
+        Self(compiler.forms)
+    }
+
+    /// The form that a chain of references ends at, and the first place in the source on the way.
+    pub fn resolve(&self, id: FormId) -> (&Form, Span) {
+        let (mut form, mut origin) = (&self[id], self[id].origin);
+        while let Some(target) = form.target {
+            form = &self[target];
+            origin = origin.or(form.origin);
+        }
+        (form, origin)
+    }
+}
+
+struct Compiler<'a> {
+    plan: &'a Plan,
+    ids: FxHashMap<&'a str, FormId>,
+    forms: Vec<Form>,
+    /// Pairs of a form and one that holds or refers to it.
+    users: Vec<(FormId, FormId)>,
+}
+
+impl Compiler<'_> {
+    fn child(&mut self, parent: FormId, node: &Node) -> FormId {
+        let id = self.forms.len();
+        self.forms.push(Form::default());
+        self.users.push((id, parent));
+        self.fill(id, node);
+        id
+    }
+
+    fn fill(&mut self, id: FormId, node: &Node) {
+        let shapes: Vec<&Shape> = self.plan.shapes(node).collect();
+        let has = |test: fn(&Shape) -> bool| shapes.iter().any(|shape| test(shape));
+        let target = node.text(Ref).and_then(|reference| self.ids.get(reference).copied());
+        self.users.extend(target.map(|target| (target, id)));
+        let any_value_origin = self.plan.steps(node).find_map(|step| match step {
+            Step::Reshape { origin, shape: Shape::AnyValue } => Some(*origin),
+            _ => None,
+        });
+        let pairs =
+            shapes.iter().find_map(|shape| if let Shape::Pairs { keyword } = shape { Some(*keyword) } else { None });
+        let array = node.get(Items).map(|items| self.child(id, items)).map(|item| match pairs {
+            Some(keyword) => ArrayForm::Pairs(Pairs { pair: item, keyword }),
+            None => ArrayForm::List(item),
+        });
+        let is_text = has(|shape| matches!(shape, Shape::JsonText));
+        let answer_types = Types::declared(node);
+        let value_types = answer_types.map(|types| match () {
+            () if is_text || has(|shape| matches!(shape, Shape::Wrapper)) => Types::all(),
+            () if pairs.is_some() && types.contains(Types::ARRAY) => types - Types::ARRAY | Types::OBJECT,
+            () if has(|shape| matches!(shape, Shape::Tuple { .. })) && types.contains(Types::OBJECT) => {
+                types - Types::OBJECT | Types::ARRAY
+            }
+            () => types,
+        });
+        self.forms[id] = Form {
+            node_id: node.id(),
+            origin: node.span.or(any_value_origin.unwrap_or_default()),
+            target,
+            branches: node.list(AnyOf).iter().map(|branch| self.child(id, branch)).collect(),
+            object: node.has(Properties).then(|| self.object(id, node, &shapes)),
+            array,
+            is_text,
+            answer_types,
+            value_types,
+            reshapes: !shapes.is_empty(),
+            has_residuals: self.plan.steps(node).any(|step| matches!(step, Step::Residual { .. })),
+        };
+    }
+
+    fn object(&mut self, id: FormId, node: &Node, shapes: &[&Shape]) -> ObjectForm {
+        let property = |member: &crate::syntax::Member| {
+            (member.key.clone(), Property { form: self.child(id, &member.value), null: None })
+        };
+        let mut properties: IndexMap<_, _, _> = node.table(Properties).iter().map(property).collect();
+        let mut rest = None;
+        for shape in shapes {
+            match shape {
+                Shape::Wrapper => return ObjectForm::Wrapper(properties[0].form),
+                Shape::Tuple { required } => {
+                    let rest = properties.shift_remove(REST_KEY).and_then(|rest| self.item_of(rest.form));
+                    return ObjectForm::Tuple {
+                        positions: properties.values().map(|position| position.form).collect(),
+                        required: *required,
+                        rest,
+                    };
+                }
+                Shape::Optional { name, null } => {
+                    properties.get_mut(name).into_iter().for_each(|property| property.null = Some(null.clone()))
+                }
+                Shape::Rest { name, keyword } => {
+                    let pair = properties.shift_remove(name).and_then(|pairs| self.item_of(pairs.form));
+                    rest = pair.map(|pair| (name.clone(), Pairs { pair, keyword: *keyword }));
+                }
+                _ => {}
+            }
+        }
+        ObjectForm::Object { properties, rest }
+    }
+
+    fn item_of(&self, array: FormId) -> Option<FormId> {
+        match self.forms[array].array {
+            Some(ArrayForm::List(item)) => Some(item),
+            _ => None,
+        }
+    }
+
+    /// Passes each form's facts on to whatever holds it or refers to it, until nothing changes.
+    fn propagate(&mut self) {
+        self.users.sort_unstable();
+        let mut pending: Vec<FormId> = (0..self.forms.len()).collect();
+        let facts = |form: &Form| (form.reshapes, form.has_residuals, form.answer_types, form.value_types);
+        let is_typed: Vec<bool> = self.forms.iter().map(|form| form.answer_types.is_some()).collect();
+        while let Some(id) = pending.pop() {
+            let (reshapes, has_residuals, answer_types, value_types) = facts(&self.forms[id]);
+            let first = self.users.partition_point(|&(used, _)| used < id);
+            for &(_, user) in self.users[first..].iter().take_while(|&&(used, _)| used == id) {
+                let form = &mut self.forms[user];
+                let before = facts(form);
+                form.reshapes |= reshapes;
+                form.has_residuals |= has_residuals;
+                // An untyped form is a reference or a union, and has the types of what it leads to.
+                if !is_typed[user] {
+                    form.answer_types = form.answer_types.into_iter().chain(answer_types).reduce(Types::union);
+                    form.value_types = form.value_types.into_iter().chain(value_types).reduce(Types::union);
+                }
+                if facts(form) != before {
+                    pending.push(user);
+                }
+            }
+        }
+    }
+}

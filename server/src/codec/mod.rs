@@ -1,0 +1,80 @@
+//! Answers to values and back, by the plan that the normalizer recorded.
+
+mod decode;
+mod encode;
+mod form;
+mod problem;
+pub mod reply;
+mod set;
+mod validators;
+
+use serde_json::Value as Json;
+
+pub use problem::Problem;
+pub use set::CodecSet;
+
+use crate::normalize::{Conversion, Residual};
+use crate::profile::Profile;
+use crate::schema::Schema;
+use crate::schema::envelope::Found;
+use crate::syntax::{Document, Node, Span, parse_value};
+use form::Forms;
+use problem::Faults;
+use std::sync::Arc;
+use validators::Validators;
+
+/// Decodes a model's answers into values of the source schema, and encodes values as answers.
+pub struct Codec {
+    document: Arc<Document>,
+    root: Span,
+    provider: Node,
+    forms: Forms,
+    residuals: Vec<Residual>,
+    source_checks: Validators,
+    provider_checks: Validators,
+}
+
+impl Codec {
+    /// Fails if the source cannot be compiled into a validator.
+    pub(crate) fn compile(
+        document: Arc<Document>,
+        found: &Found<'_>,
+        conversion: Conversion,
+        profile: &'static Profile,
+    ) -> Result<Self, String> {
+        let Conversion { provider, plan, bundled, residuals } = conversion;
+        let forms = Forms::compile(&provider, &plan);
+        let source_checks = Validators::of_source(&Schema::new(&document, bundled, found.purpose(), profile))?;
+        let provider_checks = Validators::of_provider(&provider)?;
+        Ok(Self { document, root: found.root.span, provider, forms, residuals, source_checks, provider_checks })
+    }
+
+    /// The schema to send, with `"strict": true`.
+    pub fn provider_schema(&self) -> Json {
+        self.provider.to_json()
+    }
+
+    /// Undoes every reshape in the JSON text of an answer, and validates the value against the
+    /// source schema with formats asserted. Nothing is ever repaired.
+    pub fn decode(&self, answer: &str) -> Result<Json, Vec<Problem>> {
+        self.decode_node(&self.parse(answer)?)
+    }
+
+    /// The answer that stands for the JSON text of a value. Fails if the value is invalid, or if
+    /// the provider schema cannot carry it.
+    pub fn encode(&self, value: &str) -> Result<Json, Vec<Problem>> {
+        encode::encode(self, &self.parse(value)?).map_err(|faults| self.problems(faults))
+    }
+
+    fn decode_node(&self, answer: &Node) -> Result<Json, Vec<Problem>> {
+        decode::decode(self, answer).map_err(|faults| self.problems(faults))
+    }
+
+    fn parse(&self, text: &str) -> Result<Node, Vec<Problem>> {
+        parse_value(text).map_err(|error| vec![Problem::not_json(text, &error)])
+    }
+
+    fn problems(&self, faults: Faults) -> Vec<Problem> {
+        faults.into_problems(&self.document, self.root)
+    }
+}

@@ -1,0 +1,80 @@
+//! Why a value or an answer was refused.
+
+use serde::Serialize;
+
+use crate::syntax::{Document, LineColumn, Lines, Span, SyntaxError, pointer};
+
+/// One reason why a value or an answer was refused.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Problem {
+    /// A JSON Pointer into the value.
+    pub path: String,
+    /// A JSON Pointer to the failing keyword in the source.
+    pub pointer: String,
+    /// The file that `pointer` is in, if that is not the schema's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// A sentence that can be sent back to the model for a retry.
+    pub message: String,
+}
+
+impl Problem {
+    pub(crate) fn general(message: String) -> Self {
+        Self { path: String::new(), pointer: String::new(), file: None, message }
+    }
+
+    pub(super) fn not_json(text: &str, error: &SyntaxError) -> Self {
+        let LineColumn { line, column } = Lines::new(text).locate(error.span.start as usize);
+        Self::general(format!("The text is not valid JSON: {} (line {line}, column {column}).", error.message))
+    }
+}
+
+/// A problem on its way up from where it was found.
+pub(super) struct Fault {
+    /// From the value at hand down.
+    pub path: String,
+    pub origin: Span,
+    /// Follows "The value at … ".
+    pub predicate: String,
+}
+
+pub(super) struct Faults(pub Vec<Fault>);
+
+impl Faults {
+    pub fn one(origin: Span, predicate: impl Into<String>) -> Self {
+        Self(vec![Fault { path: String::new(), origin, predicate: predicate.into() }])
+    }
+
+    pub fn under(mut self, key: &str) -> Self {
+        let mut prefix = String::new();
+        pointer::push(&mut prefix, key);
+        self.0.iter_mut().for_each(|fault| fault.path.insert_str(0, &prefix));
+        self
+    }
+
+    pub fn under_index(self, index: usize) -> Self {
+        self.under(&index.to_string())
+    }
+
+    /// Turns paths into a pair into paths into the object that the pair belongs to.
+    pub fn under_pair(mut self, key: &str) -> Self {
+        self.0.iter_mut().for_each(|fault| fault.path = fault.path.strip_prefix("/1").unwrap_or_default().to_owned());
+        self.under(key)
+    }
+
+    /// Gives faults in generated schemas a place in the source.
+    pub fn or_at(mut self, origin: Span) -> Self {
+        self.0.iter_mut().for_each(|fault| fault.origin = fault.origin.or(origin));
+        self
+    }
+
+    pub fn into_problems(self, document: &Document, root: Span) -> Vec<Problem> {
+        let problem = |Fault { path, origin, predicate }: Fault| {
+            let subject = if path.is_empty() { "The value".to_owned() } else { format!("The value at {path}") };
+            let file = (!document.is_in_main(origin)).then(|| document.source_of(origin).name.clone());
+            Problem { path, pointer: document.pointer(origin), file, message: format!("{subject} {predicate}.") }
+        };
+        self.or_at(root).0.into_iter().map(problem).collect()
+    }
+}

@@ -1,0 +1,3 @@
+pub fn serve(_: Option<&'static crate::profile::Profile>) -> Result<bool, String> {
+    Ok(true)
+}

@@ -1,0 +1,106 @@
+//! The provider schema: every fix, and then nothing that is not known to pass.
+
+use super::{Normalized, Reshape, Residual, RootIsNever, Selection, fix, normalize, outcome, usage};
+use crate::profile::Profile;
+use crate::rewrite::Plan;
+use crate::rules::{self, Finding, Mode, Severity};
+use crate::schema::envelope::{Contents, Found, Purpose};
+use crate::schema::vocabulary::{DEFINITIONS, KNOWN_TO_PASS};
+use crate::schema::{Schema, walk};
+use crate::syntax::Keyword::*;
+use crate::syntax::{Document, Keywords, Node, pointer};
+
+pub struct Conversion {
+    pub provider: Node,
+    pub plan: Plan,
+    /// The source with every reference leading to a root definition, other files' included.
+    pub bundled: Node,
+    pub residuals: Vec<Residual>,
+}
+
+impl Conversion {
+    /// Fails with the findings that no rewrite mends.
+    pub fn of(document: &Document, found: &Found<'_>, profile: &'static Profile) -> Result<Self, Vec<Finding>> {
+        let schema = Schema::new(document, found.root.clone(), found.purpose(), profile);
+        let Normalized { base: mut bundled, root: mut provider, plan } = normalize(&schema, Mode::Strict, &Selection::everything()).map_err(|RootIsNever| {
+            let message = "no value can satisfy the root, so there is no provider schema: see the other findings for the contradiction";
+            vec![Finding::new(&rules::project::UNCONVERTIBLE, found.root.span, message.to_owned())]
+        })?;
+        keep_what_passes(&mut provider);
+        usage::drop_unreachable(&mut bundled);
+        let mut obstacles = Vec::new();
+        rules::check_schema(&schema.with_root(provider.clone()), Mode::Strict, &mut obstacles);
+        // The codec also needs what only the residual checks refer to.
+        if schema.references.has_unresolved() {
+            rules::check_schema(&schema.with_root(bundled.clone()), Mode::Strict, &mut obstacles);
+            obstacles.retain(|finding| finding.fix.is_none() && schema.references.irregular(finding.at).is_some());
+        }
+        obstacles.retain(|finding| finding.severity == Severity::Error);
+        if !obstacles.is_empty() {
+            obstacles.sort_by_key(|finding| finding.at);
+            obstacles.dedup_by_key(|finding| finding.at);
+            return Err(obstacles);
+        }
+        let residuals = outcome::residuals(&plan, &provider, || schema.with_root(bundled.clone()));
+        Ok(Self { provider, plan, bundled, residuals })
+    }
+
+    pub fn needs_decoding(&self) -> bool {
+        walk::any_node(&self.provider, |node| self.plan.shapes(node).next().is_some())
+    }
+
+    pub fn reshapes(&self) -> Vec<Reshape> {
+        outcome::reshapes(&self.plan, &self.provider)
+    }
+}
+
+fn keep_what_passes(root: &mut Node) {
+    const UNKNOWN: Keywords = Keywords::ALL.except(KNOWN_TO_PASS);
+    root.take(UNKNOWN.except(DEFINITIONS));
+    walk::each_child_mut(root, |_, child| keep_known(child));
+    usage::drop_unreachable(root);
+
+    fn keep_known(node: &mut Node) {
+        node.take(UNKNOWN);
+        walk::each_child_mut(node, |_, child| keep_known(child));
+        // The annotations that this wrapper was for are gone.
+        if let ([_], [only]) = (node.members(), node.list(AnyOf))
+            && only.has(Ref)
+            && only.tag == 0
+        {
+            node.value = only.value.clone();
+        }
+    }
+}
+
+/// The document with each schema converted and marked strict, and those conversions in order.
+pub fn convert_document(
+    document: &Document,
+    contents: &Contents<'_>,
+    profile: &'static Profile,
+) -> Result<(Node, Vec<Conversion>), Vec<Finding>> {
+    let original = &document.main.root;
+    let mut root = original.clone();
+    let (mut conversions, mut obstacles) = (Vec::new(), Vec::new());
+    for found in contents.schemas() {
+        match Conversion::of(document, &found, profile) {
+            Ok(conversion) => {
+                fix::replace_schema(&mut root, &found.pointer(original), conversion.provider.clone());
+                conversions.push(conversion);
+            }
+            Err(findings) => obstacles.extend(findings),
+        }
+    }
+    if !obstacles.is_empty() {
+        return Err(obstacles);
+    }
+    for holder in
+        contents.holders.iter().filter(|holder| holder.purpose != Purpose::McpTool && holder.schema().is_some())
+    {
+        pointer::get_mut(&mut root, &pointer::to(original, holder.node.span))
+            .into_iter()
+            .for_each(rules::envelope::make_strict);
+    }
+    fix::fix_envelopes(&mut root, original, contents, profile, &Selection::everything());
+    Ok((root, conversions))
+}

@@ -1,0 +1,120 @@
+//! Moves "no value is valid here" upward, until something can do without the value.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{RootIsNever, usage};
+use crate::rewrite::Rewriter;
+use crate::rules::{make_nullable, own_types};
+use crate::schema::vocabulary::{CONSTRAINTS, DEFINITIONS, UNIONS};
+use crate::schema::{Types, build, reference_to, shape, walk};
+use crate::syntax::Keyword::*;
+use crate::syntax::{Keywords, Member, Node, Span};
+
+pub(super) fn move_upward(rewriter: &mut Rewriter<'_>, root: &mut Node) -> Result<(), RootIsNever> {
+    let users = usage::users(root);
+    let mut bodies: FxHashMap<String, Node> =
+        usage::bodies(root).skip(1).map(|(reference, body)| (reference, body.clone())).collect();
+    let mut pending: Vec<String> = usage::bodies(root).skip(1).map(|(reference, _)| reference).collect();
+    let mut pruner = Pruner { rewriter, never: FxHashSet::default() };
+    while let Some(reference) = pending.pop() {
+        let Some(body) = bodies.get_mut(&reference) else { continue };
+        pruner.prune(body);
+        if build::is_never(body) {
+            bodies.remove(&reference);
+            pending.extend(users.get(&reference).into_iter().flatten().cloned());
+            pruner.never.insert(reference);
+        }
+    }
+    for table in root.members_mut().iter_mut().filter(|member| DEFINITIONS.has(member.keyword)) {
+        for definition in table.value.members_mut() {
+            definition.value =
+                bodies.remove(&reference_to(table.keyword, &definition.key)).unwrap_or_else(build::never);
+        }
+    }
+    pruner.prune(root);
+    if build::is_never(root) {
+        return Err(RootIsNever);
+    }
+    if !pruner.never.is_empty() {
+        usage::remove_definitions(root, &pruner.never);
+    }
+    Ok(())
+}
+
+struct Pruner<'r, 's> {
+    rewriter: &'r mut Rewriter<'s>,
+    /// References to definitions that have no valid value.
+    never: FxHashSet<String>,
+}
+
+impl Pruner<'_, '_> {
+    fn prune(&mut self, node: &mut Node) {
+        walk::each_child_mut(node, |slot, child| {
+            if !DEFINITIONS.has(slot.keyword) {
+                self.prune(child);
+            }
+        });
+        self.rewriter.context.origin = node.span.or(self.rewriter.schema.root.span);
+        if node.text(Ref).is_some_and(|reference| self.never.contains(reference))
+            || node.list(AllOf).iter().any(build::is_never)
+        {
+            *node = build::never();
+        }
+        if node.keywords().has_any(UNIONS) && shape::branches(node).iter().any(build::is_never) {
+            drop_branches(node);
+        }
+        if node.get(Items).is_some_and(build::is_never) && !node.has(PrefixItems) {
+            self.allow_only_empty(node);
+        }
+        if node.table(Properties).iter().any(|property| build::is_never(&property.value)) {
+            self.do_without_properties(node);
+        }
+    }
+
+    fn allow_only_empty(&mut self, array: &mut Node) {
+        if array.count(MinItems).is_some_and(|least| least > 0) {
+            return exclude(array, Types::ARRAY);
+        }
+        let origin =
+            array.member(Items).map_or(Span::GENERATED, |items| items.key_span).or(self.rewriter.context.origin);
+        array.set(Items, build::typed(Types::NULL));
+        if self.rewriter.schema.profile.refused.has(MaxItems) {
+            self.rewriter.omit_part(array, &Node::object([Member { key_span: origin, ..Member::new(MaxItems, 0) }]));
+        } else {
+            array.set(MaxItems, 0);
+        }
+    }
+
+    fn do_without_properties(&mut self, object: &mut Node) {
+        let is_never = |property: &&Member| build::is_never(&property.value);
+        let optional: Vec<Span> =
+            shape::optional_properties(object).filter(is_never).map(|property| property.key_span).collect();
+        if optional.len() < object.table(Properties).iter().filter(is_never).count() {
+            return exclude(object, Types::OBJECT);
+        }
+        make_nullable(self.rewriter, object, &optional);
+    }
+}
+
+fn exclude(node: &mut Node, lost: Types) {
+    let left = own_types(node) - lost;
+    build::restrict_to(node, left);
+    if left == Types::NULL {
+        node.tag = 0;
+    }
+}
+
+fn drop_branches(node: &mut Node) {
+    let union = if node.has(AnyOf) { AnyOf } else { OneOf };
+    node.get_mut(union)
+        .into_iter()
+        .for_each(|branches| branches.edit_elements(|list| list.retain(|branch| !build::is_never(branch))));
+    let stands_alone = !node.keywords().has_any(CONSTRAINTS.except(Keywords::of(&[union])));
+    match node.list(union) {
+        [] => *node = build::never(),
+        [only] if stands_alone && *only == build::typed(Types::NULL) => {
+            build::replace_constraints(node, Member::new(Type, "null"))
+        }
+        _ => {}
+    }
+}

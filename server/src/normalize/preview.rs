@@ -1,0 +1,170 @@
+//! What the model gets and what the codec checks, in the form that the command line and the
+//! editors both show.
+
+use serde::Serialize;
+
+use super::{Conversion, Reshape};
+use crate::profile::Profile;
+use crate::rewrite::{NullMeaning, Shape};
+use crate::schema::Size;
+use crate::schema::envelope::Found;
+use crate::syntax::{Document, Node, Quoted, Span};
+
+/// `P` is how the reader names a place in the source.
+#[derive(Serialize)]
+pub struct Preview<P> {
+    pub pointer: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    pub schema: Node,
+    pub reshapes: Vec<ChangedShape<P>>,
+    pub residuals: Vec<ResidualCheck<P>>,
+    pub limits: [LimitUse; 4],
+}
+
+#[derive(Serialize)]
+pub struct ChangedShape<P> {
+    pub pointer: String,
+    #[serde(flatten)]
+    pub words: ShapeWords,
+    #[serde(flatten)]
+    pub place: P,
+}
+
+#[derive(Serialize)]
+pub struct ShapeWords {
+    pub kind: &'static str,
+    pub summary: &'static str,
+    /// A small value, and the answer that stands for it.
+    pub before: String,
+    pub after: String,
+}
+
+#[derive(Serialize)]
+pub struct ResidualCheck<P> {
+    pub pointer: String,
+    pub check: String,
+    #[serde(flatten)]
+    pub place: P,
+}
+
+#[derive(Serialize)]
+pub struct LimitUse {
+    pub name: &'static str,
+    pub used: usize,
+    pub limit: usize,
+}
+
+impl<P> Preview<P> {
+    pub fn new(
+        document: &Document,
+        found: &Found<'_>,
+        conversion: &Conversion,
+        profile: &Profile,
+        mut place: impl FnMut(Span) -> P,
+    ) -> Self {
+        let reshape = |reshape: Reshape| ChangedShape {
+            pointer: document.pointer(reshape.origin),
+            words: ShapeWords::of(&reshape.shape),
+            place: place(reshape.origin),
+        };
+        let reshapes = conversion.reshapes().into_iter().map(reshape).collect();
+        let residuals = conversion.residuals.iter().map(|residual| ResidualCheck {
+            pointer: document.pointer(residual.origin),
+            check: residual.check.clone(),
+            place: place(residual.origin),
+        });
+        Self {
+            pointer: found.pointer(&document.main.root),
+            name: found.name().map(str::to_owned),
+            schema: conversion.provider.clone(),
+            reshapes,
+            residuals: residuals.collect(),
+            limits: limit_use(&conversion.provider, profile),
+        }
+    }
+}
+
+pub fn limit_use(provider: &Node, profile: &Profile) -> [LimitUse; 4] {
+    let (size, limits) = (Size::of(provider), &profile.limits);
+    let depth = super::usage::bodies(provider).map(|(_, body)| Size::depth(body)).max().unwrap_or(0);
+    [
+        ("properties", size.properties, limits.properties),
+        ("object depth", depth, limits.depth),
+        ("enum values", size.enum_values, limits.enum_values),
+        ("characters", size.characters, limits.characters),
+    ]
+    .map(|(name, used, limit)| LimitUse { name, used, limit })
+}
+
+impl ShapeWords {
+    pub fn of(shape: &Shape) -> Self {
+        let key = |name: &str| Node::from(&*crate::syntax::shorten(name, 40));
+        let words = |kind, summary, before: &str, after: &str| Self {
+            kind,
+            summary,
+            before: before.to_owned(),
+            after: after.to_owned(),
+        };
+        const PAIRS: &str = r#"[{"0": "k", "1": …}]"#;
+        match shape {
+            Shape::Optional { name, null: NullMeaning::Null { default } } => {
+                let after = format!("{{{}: {}}}", key(name), crate::syntax::shorten(&default.to_string(), 40));
+                words("optional", "an absent property is sent as its default", "{}", &after)
+            }
+            Shape::Optional { name, .. } => {
+                words("optional", "an absent property is sent as null", "{}", &format!("{{{}: null}}", key(name)))
+            }
+            Shape::Pairs { .. } => words("map", "the object is sent as key/value pairs", r#"{"k": …}"#, PAIRS),
+            Shape::Rest { name, .. } => words(
+                "map",
+                "undeclared keys are sent as key/value pairs",
+                r#"{"k": …}"#,
+                &format!("{{{}: {PAIRS}}}", key(name)),
+            ),
+            Shape::Tuple { .. } => {
+                words("tuple", "the array is sent as an object with numbered keys", "[a, b]", r#"{"0": a, "1": b}"#)
+            }
+            Shape::AnyValue => words(
+                "any",
+                "any value; an object in it is sent as key/value pairs",
+                r#"{"k": …}"#,
+                &format!(r#"{{"__rest__": {PAIRS}}}"#),
+            ),
+            Shape::Wrapper => words("root", "the root is sent as the `value` of an object", "…", r#"{"value": …}"#),
+            Shape::JsonText => {
+                words("json-text", "the value is sent as JSON text in a string", r#"{"k": 1}"#, r#""{\"k\": 1}""#)
+            }
+        }
+    }
+}
+
+impl<P> Preview<P> {
+    /// The preview as plain text. `locate` writes a place for the reader.
+    pub fn to_text(&self, locate: impl Fn(&P) -> String) -> String {
+        use crate::syntax::printable;
+        let place = |pointer: &str, place: &P| {
+            format!("{}  {}", if pointer.is_empty() { "(root)".into() } else { printable(pointer) }, locate(place))
+        };
+        let name = self.name.as_ref().map_or_else(String::new, |name| format!(" of {}", Quoted(name)));
+        let mut lines = vec![format!("Provider schema{name}")];
+        lines.extend(self.schema.pretty().lines().map(|line| format!("  {}", printable(line))));
+        lines.push(format!("\nChanged shapes ({})", self.reshapes.len()));
+        for ChangedShape { pointer, words, place: at } in &self.reshapes {
+            lines.push(format!(
+                "  {}\n    {}: {} → {}",
+                place(pointer, at),
+                words.summary,
+                printable(&words.before),
+                printable(&words.after)
+            ));
+        }
+        lines.push(format!("\nResidual checks ({})", self.residuals.len()));
+        for ResidualCheck { pointer, check, place: at } in &self.residuals {
+            lines.push(format!("  {}\n    {}", place(pointer, at), printable(&crate::syntax::shorten(check, 400))));
+        }
+        lines.push("\nLimits".to_owned());
+        lines.extend(self.limits.iter().map(|limit| format!("  {}: {} of {}", limit.name, limit.used, limit.limit)));
+        lines.join("\n") + "\n"
+    }
+}

@@ -1,0 +1,68 @@
+//! Which findings to fix.
+
+use rustc_hash::FxHashSet;
+
+use crate::rules::{Effect, Finding, Fix, Rule};
+use crate::syntax::Span;
+
+/// A finding, by its rule and its place.
+type Key = (&'static str, Span);
+
+pub enum Selection {
+    /// Every safe fix, but for the findings that the user has silenced.
+    Safe {
+        except: FxHashSet<Key>,
+    },
+    /// Every fix, but for the findings that the user has silenced.
+    All {
+        except: FxHashSet<Key>,
+    },
+    /// The fixes of these findings, and whatever it takes to finish the nodes that they generate.
+    Only(FxHashSet<Key>),
+    Suggestion {
+        finding: Key,
+        index: usize,
+    },
+}
+
+impl Selection {
+    pub fn everything() -> Self {
+        Self::All { except: FxHashSet::default() }
+    }
+
+    pub fn keys<'f>(findings: impl IntoIterator<Item = &'f Finding>) -> FxHashSet<Key> {
+        findings.into_iter().map(|finding| (finding.rule.code, finding.at)).collect()
+    }
+
+    pub fn is_thorough(&self) -> bool {
+        matches!(self, Self::All { .. })
+    }
+
+    /// Whether an exact fix of this finding is wanted.
+    pub(super) fn wants_exact(&self, rule: &Rule, at: Span) -> bool {
+        match self {
+            Self::Safe { except } | Self::All { except } => except.is_empty() || !except.contains(&(rule.code, at)),
+            Self::Only(chosen) => chosen.contains(&(rule.code, at)),
+            Self::Suggestion { .. } => false,
+        }
+    }
+
+    pub(super) fn wants_unsafe(&self, rule: &Rule, at: Span) -> bool {
+        !matches!(self, Self::Safe { .. }) && self.wants_exact(rule, at)
+    }
+
+    pub fn fix_for<'f>(&self, finding: &'f Finding) -> Option<&'f Fix> {
+        let is_wanted = |fix: &&Fix| match self {
+            Self::Safe { .. } if !fix.is_safe() => false,
+            // The title did not say that a check would go.
+            Self::Only(_) if finding.at.is_generated() => fix.effect != Effect::Loosens,
+            _ => self.wants_exact(finding.rule, finding.at),
+        };
+        match self {
+            Self::Suggestion { finding: key, index } => {
+                finding.suggestions.get(*index).filter(|_| *key == (finding.rule.code, finding.at))
+            }
+            _ => finding.fix.as_ref().filter(is_wanted),
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! Walks a schema from the top, and applies the selected fixes at each subschema until none is left.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{RootIsNever, Selection, never};
+use crate::rewrite::{Context, Rewriter};
+use crate::rules::{self, Action, Finding, Mode, Rule, Site};
+use crate::schema::vocabulary::{DEFINITIONS, IDENTITY, IN_PLACE, UNIONS};
+use crate::schema::walk::{self, Place, Surroundings};
+use crate::schema::{Schema, Types, build, shape};
+use crate::syntax::Keyword::*;
+use crate::syntax::{Member, Node, Span};
+
+/// No subschema needs this many rewrites. It stops two rules from undoing each other forever.
+const MOST_REWRITES: usize = 100;
+/// Inlining stops at this depth, well before the stack would.
+const DEEPEST_INLINING: usize = 200;
+
+pub(super) fn rewrite_all(rewriter: &mut Rewriter<'_>, mode: Mode, selection: &Selection) -> Result<Node, RootIsNever> {
+    let schema = rewriter.schema;
+    let beside_arrays = targets_beside_arrays(schema);
+    let mut traversal = Traversal {
+        rewriter,
+        mode,
+        selection,
+        beside_arrays,
+        expanding: Vec::new(),
+        recursive: FxHashMap::default(),
+        findings: Vec::new(),
+        depth: 0,
+        saw_never: false,
+    };
+    let mut context = Context { place: Place::ROOT, origin: schema.root.span, beside_array: false };
+    traversal.enter(&schema.root, &mut context);
+    // The definitions and the root's name stay at the root, whatever becomes of the rest.
+    let mut root = schema.root.clone();
+    let mut fixtures = Node::object(root.take(IDENTITY));
+    traversal.visit(&mut root, context.clone());
+    traversal.visit(
+        &mut fixtures,
+        Context { place: Place { holder: Some(Defs), role: walk::Role::Condition, ..Place::ROOT }, ..context },
+    );
+    let mut new_definitions = Vec::new();
+    while let Some((mut definition, context)) = traversal.rewriter.new_definitions.pop_front() {
+        traversal.visit(&mut definition.value, context);
+        new_definitions.push(definition);
+    }
+    if build::is_never(&root) {
+        return Err(RootIsNever);
+    }
+    reattach(&mut root, fixtures.members(), &schema.root);
+    let saw_never = traversal.saw_never;
+    rewriter.names.append_to(&mut root, new_definitions);
+    if saw_never {
+        never::move_upward(rewriter, &mut root)?;
+    }
+    Ok(root)
+}
+
+/// Puts each member back after whichever of its earlier neighbours is still there.
+fn reattach(root: &mut Node, fixtures: &[Member], original: &Node) {
+    for fixture in fixtures {
+        let earlier = original.members().iter().take_while(|member| member.key != fixture.key);
+        let is_last =
+            original.members().iter().skip(earlier.clone().count()).all(|member| IDENTITY.has(member.keyword));
+        root.edit_members(|members| {
+            let neighbour = members.iter().rposition(|member| {
+                earlier.clone().any(|old| old.key == member.key && old.key_span == member.key_span)
+            });
+            let follows_everything = is_last && earlier.clone().any(|member| !IDENTITY.has(member.keyword));
+            members.insert(
+                if follows_everything { members.len() } else { neighbour.map_or(0, |index| index + 1) },
+                fixture.clone(),
+            );
+        });
+    }
+}
+
+struct Traversal<'r, 's> {
+    rewriter: &'r mut Rewriter<'s>,
+    mode: Mode,
+    selection: &'r Selection,
+    beside_arrays: FxHashSet<usize>,
+    /// The compositions around the subschema at hand. Meeting one again inside itself is recursion.
+    expanding: Vec<Signature>,
+    /// The reference that stands for each recursive composition.
+    recursive: FxHashMap<Vec<usize>, (Signature, String)>,
+    findings: Vec<Finding>,
+    depth: usize,
+    saw_never: bool,
+}
+
+/// Identifies a composition by the source nodes in it. It holds them, so that their ids stay theirs.
+#[derive(Clone)]
+struct Signature(Node);
+
+impl Signature {
+    fn of(node: &Node) -> Option<Self> {
+        let is_plain_reference = node.members().len() == 1 && node.has(Ref);
+        (node.keywords().has_any(IN_PLACE) && !is_plain_reference).then(|| Self(node.clone()))
+    }
+
+    fn ids(&self) -> impl Iterator<Item = usize> {
+        match self.0.members() {
+            [only] if only.keyword == AllOf && only.key_span.is_generated() => only.value.elements(),
+            _ => std::slice::from_ref(&self.0),
+        }
+        .iter()
+        .map(Node::id)
+    }
+}
+
+impl Traversal<'_, '_> {
+    /// Looks up what is known about a subschema by its identity, which rewriting it will change.
+    fn enter(&self, node: &Node, context: &mut Context) {
+        context.origin = node.span.or(context.origin);
+        context.beside_array |= self.beside_arrays.contains(&node.id());
+        context.place.shared = context.place.shared || !self.rewriter.thorough && self.rewriter.schema.is_shared(node);
+    }
+
+    fn visit(&mut self, node: &mut Node, mut context: Context) {
+        self.enter(node, &mut context);
+        let signature = Signature::of(node);
+        if let Some(signature) = &signature
+            && self.expanding.iter().any(|outer| outer.ids().eq(signature.ids()))
+        {
+            self.rewriter.context = context;
+            return self.refer_to_recursion(node, signature);
+        }
+        let outer = self.expanding.len();
+        self.expanding.extend(signature);
+        self.depth += 1;
+        self.rewriter.budget = if self.depth > DEEPEST_INLINING { 0 } else { self.rewriter.budget.saturating_sub(1) };
+
+        self.rewriter.context = context.clone();
+        self.apply(&rules::BEFORE_CHILDREN, node);
+        if node.keywords().has_any(crate::schema::vocabulary::HOLDS_SUBSCHEMAS) {
+            self.visit_children(node, &context);
+            self.rewriter.context = context;
+            self.apply(&rules::AFTER_CHILDREN, node);
+        }
+        self.saw_never |= build::is_never(node);
+        self.depth -= 1;
+        self.expanding.truncate(outer);
+    }
+
+    fn visit_children(&mut self, node: &mut Node, context: &Context) {
+        let surroundings = Surroundings::of(node, &context.place);
+        let branch_beside_array =
+            node.keywords().has_any(UNIONS) && (context.beside_array || admits_arrays(self.rewriter.schema, node));
+        walk::each_child_mut(node, |slot, child| {
+            let origin = if DEFINITIONS.has(slot.keyword) { Span::GENERATED } else { context.origin };
+            self.visit(
+                child,
+                Context {
+                    place: surroundings.place_of(slot),
+                    origin,
+                    beside_array: branch_beside_array && UNIONS.has(slot.keyword),
+                },
+            );
+        });
+    }
+
+    fn refer_to_recursion(&mut self, node: &mut Node, signature: &Signature) {
+        let define = || (signature.clone(), self.rewriter.define(&self.rewriter.name_here(), node.clone()));
+        let (_, reference) = self.recursive.entry(signature.ids().collect()).or_insert_with(define);
+        *node = build::reference(reference);
+    }
+
+    /// Applies the first selected fix and starts over, since one rewrite can call for an earlier one.
+    fn apply(&mut self, rules: &[&'static Rule], node: &mut Node) {
+        let mut stuck: Vec<&Rule> = Vec::new();
+        for _ in 0..MOST_REWRITES {
+            let Some((rule, rewrite, chosen)) = self.next_fix(rules, &stuck, node) else { return };
+            let before = node.clone();
+            rewrite(self.rewriter, node, &chosen);
+            if node.id() == before.id() && node.is_false() == before.is_false() && node.span == before.span {
+                stuck.push(rule);
+            }
+        }
+    }
+
+    fn next_fix(
+        &mut self,
+        rules: &[&'static Rule],
+        stuck: &[&Rule],
+        node: &Node,
+    ) -> Option<(&'static Rule, rules::Rewrite, Vec<Span>)> {
+        let site = Site::new(self.rewriter.schema, self.mode, node, &self.rewriter.context.place);
+        rules.iter().find_map(|&rule| {
+            self.findings.clear();
+            site.run(rule, &mut self.findings);
+            let mut selected = self
+                .findings
+                .iter()
+                .filter_map(|finding| Some((self.selection.fix_for(finding)?, finding.at)))
+                .peekable();
+            let first = selected.peek()?.0;
+            let Action::Subschema(rewrite) = first.action else { return None };
+            // Findings of one rule share a rewrite only where their fixes are of one kind.
+            let is_alike =
+                |other: Action| matches!(other, Action::Subschema(other) if std::ptr::fn_addr_eq(other, rewrite));
+            let chosen = selected.filter(|(fix, _)| is_alike(fix.action)).map(|(_, at)| at).collect();
+            (!stuck.contains(&rule)).then_some((rule, rewrite, chosen))
+        })
+    }
+}
+
+fn admits_arrays(schema: &Schema<'_>, union: &Node) -> bool {
+    Types::declared(union).is_none_or(|types| types.contains(Types::ARRAY))
+        && shape::branches(union).iter().any(|branch| schema.intended_types(branch).contains(Types::ARRAY))
+}
+
+/// The definitions that stand for a branch of a union that admits arrays.
+fn targets_beside_arrays(schema: &Schema<'_>) -> FxHashSet<usize> {
+    let mut pending = Vec::new();
+    if schema.references.any() {
+        walk::each_node(&schema.root, &mut |node| {
+            if node.keywords().has_any(UNIONS) && admits_arrays(schema, node) {
+                pending.push(node);
+            }
+        });
+    }
+    let mut targets = FxHashSet::default();
+    while let Some(node) = pending.pop() {
+        pending.extend([AnyOf, OneOf, AllOf].iter().flat_map(|&keyword| node.list(keyword)));
+        pending.extend(schema.target_of(node).filter(|target| targets.insert(target.id())));
+    }
+    targets
+}

@@ -1,0 +1,169 @@
+//! One file, checked. The editor and `--check` both come here, so they report the same findings.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::config::{ConfigError, Settings};
+use super::files::Text;
+use super::generate::{self, Output};
+use super::{Workspace, discover, links, suppress};
+use crate::normalize::{self, Fixed, Selection};
+use crate::profile::Profile;
+use crate::rules::{self, Finding};
+use crate::schema::envelope::{Contents, Found};
+use crate::schema::sniff;
+use crate::syntax::{Document, Format, SyntaxError};
+
+#[derive(Clone)]
+pub struct Input {
+    /// As it is shown.
+    pub name: String,
+    /// Absolute. `None` for standard input and for a buffer that was never saved.
+    pub path: Option<PathBuf>,
+    pub text: Text,
+    pub format: Format,
+    /// The user named it, so it is taken for a schema whatever it looks like.
+    pub is_named: bool,
+}
+
+pub struct Analysis {
+    pub input: Input,
+    /// `None` if the text does not parse.
+    pub document: Option<Arc<Document>>,
+    pub profile: &'static Profile,
+    pub settings: Settings,
+    /// In the order of the text.
+    pub findings: Vec<Finding>,
+    /// Suppressed or turned off, and so not to be fixed either.
+    silenced: Vec<Finding>,
+    pub schemas: usize,
+    /// Other files that the findings depend on.
+    pub dependencies: Vec<PathBuf>,
+    /// The provider file of a source, where it is out of date.
+    pub stale_output: Option<Output>,
+}
+
+impl Workspace {
+    pub fn settings_for(&self, input: &Input) -> Result<Settings, ConfigError> {
+        let folder = input.path.as_ref().and_then(|path| path.parent()).or(self.folders.first().map(PathBuf::as_path));
+        let config = folder.map(|folder| self.config_for(folder)).transpose()?.flatten();
+        Ok(config.map_or_else(Settings::default, |config| match &input.path {
+            Some(path) => config.settings(path),
+            None => Settings { is_excluded: false, ..config.settings(&config.root) },
+        }))
+    }
+
+    pub fn profile_for(&self, settings: &Settings) -> &'static Profile {
+        self.forced_profile.or(settings.profile).or(self.default_profile).unwrap_or(Profile::OPENAI)
+    }
+
+    /// The document with the files that it refers to, and their paths.
+    pub fn load(&self, input: &Input) -> Result<(Document, Vec<PathBuf>), SyntaxError> {
+        let mut document = parse(input)?;
+        let linked = self.link(&mut document, input);
+        Ok((document, linked))
+    }
+
+    fn link(&self, document: &mut Document, input: &Input) -> Vec<PathBuf> {
+        input.path.as_ref().map_or_else(Vec::new, |path| links::load(document, path, self))
+    }
+
+    /// `None` for a file that is none of our business.
+    pub fn analyze(&self, input: Input, settings: Settings) -> Option<Analysis> {
+        let is_wanted = input.is_named || settings.generates.is_some();
+        if !is_wanted && (settings.is_excluded || input.path.as_deref().is_some_and(discover::is_never_a_schema)) {
+            return None;
+        }
+        let parsed = parse(&input);
+        let mut analysis = Analysis {
+            profile: self.profile_for(&settings),
+            input,
+            settings,
+            document: None,
+            findings: Vec::new(),
+            silenced: Vec::new(),
+            schemas: 0,
+            dependencies: Vec::new(),
+            stale_output: None,
+        };
+        match parsed {
+            Ok(mut document) if !Contents::of(&document.main.root, is_wanted).is_empty() => {
+                analysis.dependencies = self.link(&mut document, &analysis.input);
+                self.check(&mut analysis, Arc::new(document));
+            }
+            Err(error) if is_wanted || sniff::is_broken_schema(&analysis.input.text.content, analysis.input.format) => {
+                analysis.findings.push(rules::document::unreadable(error));
+            }
+            _ => return None,
+        }
+        Some(analysis)
+    }
+
+    fn check(&self, analysis: &mut Analysis, document: Arc<Document>) {
+        let contents = Contents::of(&document.main.root, true);
+        let mut findings = rules::check_document(&document, &contents, analysis.profile);
+        if let Some(output) = &analysis.settings.generates {
+            analysis.stale_output =
+                generate::review_source(&document, &contents, analysis.profile, output, self, &mut findings);
+            analysis.dependencies.push(output.clone());
+            findings.sort_by_key(|finding| finding.at.start);
+        }
+        analysis.silenced = suppress::apply(&document.main, &mut findings);
+        analysis.silenced.extend(analysis.settings.apply_severities(&mut findings));
+        findings.sort_by_key(|finding| finding.at.start);
+        (analysis.findings, analysis.schemas) = (findings, contents.schemas().len());
+        analysis.document = Some(document);
+    }
+}
+
+fn parse(input: &Input) -> Result<Document, SyntaxError> {
+    input.text.fault.clone().map_or_else(|| Document::parse(&input.name, input.text.content.clone(), input.format), Err)
+}
+
+impl Settings {
+    /// Gives findings their configured severities, and takes out and returns those that are off.
+    pub fn apply_severities(&self, findings: &mut Vec<Finding>) -> Vec<Finding> {
+        if self.severities.is_empty() {
+            return Vec::new();
+        }
+        let is_off = |finding: &mut Finding| {
+            let configured =
+                self.severities.iter().rfind(|(code, _)| *code == finding.rule.code).map(|&(_, severity)| severity);
+            finding.severity = configured.flatten().unwrap_or(finding.severity);
+            configured == Some(None)
+        };
+        findings.extract_if(.., is_off).collect()
+    }
+}
+
+impl Analysis {
+    pub fn contents(&self) -> Contents<'_> {
+        self.document.as_ref().map(|document| Contents::of(&document.main.root, true)).unwrap_or_default()
+    }
+
+    /// Whether fixes may edit this file. YAML and sources get a generated file instead.
+    pub fn is_editable(&self) -> bool {
+        self.input.format != Format::Yaml && self.settings.generates.is_none()
+    }
+
+    pub fn safe_fixes(&self) -> Selection {
+        Selection::Safe { except: Selection::keys(&self.silenced) }
+    }
+
+    pub fn all_fixes(&self) -> Selection {
+        Selection::All { except: Selection::keys(&self.silenced) }
+    }
+
+    /// Whether a fix that nobody asked for by name may touch the schema. Many schemas have nothing
+    /// to do with OpenAI.
+    pub fn is_meant_for_openai(&self, found: &Found<'_>) -> bool {
+        self.settings.is_opted_in || found.is_declared_strict()
+    }
+
+    pub fn fix(&self, selection: &Selection, is_asked: bool) -> Fixed {
+        let Some(document) = &self.document else { return Fixed::default() };
+        normalize::fix_document(document, &self.contents(), self.profile, &self.findings, selection, |found| {
+            is_asked || self.is_meant_for_openai(found)
+        })
+    }
+}

@@ -1,0 +1,132 @@
+//! Bytes on disk to text, and back without loss.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use crate::syntax::{Format, MAX_BYTES, Span, SyntaxError};
+
+#[derive(Clone)]
+pub struct Text {
+    pub content: Arc<String>,
+    /// The encoding that a byte order mark announced.
+    bom: Option<&'static Encoding>,
+    /// Why `content` is not the whole file.
+    pub fault: Option<SyntaxError>,
+}
+
+impl Text {
+    pub fn new(content: String) -> Self {
+        Self { content: content.into(), bom: None, fault: None }
+    }
+
+    pub fn read(path: &Path) -> io::Result<Self> {
+        let file = File::open(path)?;
+        let length = file.metadata()?.len();
+        if length > MAX_BYTES as u64 {
+            // The beginning is enough to tell a schema from other data.
+            return Ok(Self { fault: Some(SyntaxError::too_large()), ..Self::read_from(file.take(1 << 16), 0)? });
+        }
+        Self::read_from(file, length as usize)
+    }
+
+    pub fn read_from(reader: impl Read, expected_length: usize) -> io::Result<Self> {
+        let mut bytes = Vec::with_capacity(expected_length + 1);
+        reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        let (content, _, is_malformed) = UTF_8.decode(&bytes);
+        let fault = match content.find('\u{fffd}').filter(|_| is_malformed) {
+            _ if bytes.len() > MAX_BYTES => Some(SyntaxError::too_large()),
+            Some(at) => {
+                Some(SyntaxError::new(Span::new(at, at + 3), "this byte is not valid UTF-8: save the file as UTF-8"))
+            }
+            None => None,
+        };
+        Ok(Self {
+            content: content.into_owned().into(),
+            bom: Encoding::for_bom(&bytes).map(|(encoding, _)| encoding),
+            fault,
+        })
+    }
+
+    /// Other content, to be saved as this text was.
+    pub fn with_content(&self, content: String) -> Self {
+        Self { bom: self.bom, ..Self::new(content) }
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let marked = || format!("\u{feff}{}", self.content);
+        match self.bom {
+            None => self.content.as_bytes().to_vec(),
+            Some(encoding) if encoding == UTF_16LE => marked().encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Some(encoding) if encoding == UTF_16BE => marked().encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            Some(_) => marked().into_bytes(),
+        }
+    }
+
+    /// Replaces the file in one step, so that a failure at any point leaves it as it was.
+    pub fn write(&self, path: &Path) -> io::Result<()> {
+        // Through a symbolic link, the file that it points to is replaced and the link stays.
+        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = target.parent().ok_or(io::ErrorKind::IsADirectory)?;
+        let existing = fs::metadata(&target).ok();
+        if existing.as_ref().is_some_and(|existing| existing.permissions().readonly()) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        fs::create_dir_all(folder)?;
+        let mut draft =
+            tempfile::Builder::new().prefix(".schema-lsp-").make_in(folder, |path| File::create_new(path))?;
+        if let Some(existing) = existing {
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::MetadataExt;
+                // Only root can give a file away, and anyone else's file is rightly their own.
+                std::os::unix::fs::fchown(draft.as_file(), Some(existing.uid()), Some(existing.gid())).ok();
+            }
+            draft.as_file().set_permissions(existing.permissions())?;
+        }
+        draft.as_file_mut().write_all(&self.to_bytes())?;
+        draft.as_file().sync_data()?;
+        draft.persist(&target)?;
+        Ok(())
+    }
+}
+
+pub fn format_of(path: &Path) -> Option<Format> {
+    match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        "json" => Some(Format::Json),
+        "jsonc" => Some(Format::Jsonc),
+        "yaml" | "yml" => Some(Format::Yaml),
+        _ => None,
+    }
+}
+
+/// Resolves `.` and `..` without asking the file system.
+pub fn normalized(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if result.file_name().is_some() => drop(result.pop()),
+            other => result.push(other),
+        }
+    }
+    result
+}
+
+/// Whether `path`, which need not exist, is in `folder` once symbolic links are followed.
+pub fn is_inside(path: &Path, folder: &Path) -> bool {
+    let existing = path
+        .ancestors()
+        .find(|ancestor| ancestor.symlink_metadata().is_ok())
+        .and_then(|ancestor| ancestor.canonicalize().ok());
+    existing.zip(folder.canonicalize().ok()).is_some_and(|(existing, folder)| existing.starts_with(folder))
+}
+
+/// The cause of an I/O error, without its number.
+pub fn cause(error: &io::Error) -> String {
+    let text = error.to_string();
+    text.split(" (os error").next().unwrap_or(&text).to_lowercase()
+}

@@ -1,0 +1,74 @@
+//! Loads the local files that a document's references lead to. Nothing remote is fetched, and
+//! nothing outside the project is read.
+
+use std::path::{Path, PathBuf};
+
+use percent_encoding::percent_decode_str;
+use rustc_hash::FxHashMap;
+
+use super::Workspace;
+use super::files::{self, is_inside, normalized};
+use crate::syntax::Keyword::Ref;
+use crate::syntax::{Document, Format, Lines, Link, Node, Source, Span};
+
+/// Returns every path that the outcome depends on, whether or not it could be read.
+pub(super) fn load(document: &mut Document, path: &Path, workspace: &Workspace) -> Vec<PathBuf> {
+    let mut pending = vec![(path.to_owned(), relative_references(&document.main.root))];
+    if pending[0].1.is_empty() {
+        return Vec::new();
+    }
+    let root = workspace.project_root(path.parent().unwrap_or(path));
+    let mut loaded: FxHashMap<PathBuf, Link> = FxHashMap::from_iter([(path.to_owned(), Ok(None))]);
+    while let Some((holder, references)) = pending.pop() {
+        for (span, relative) in references {
+            let target = normalized(&holder.with_file_name(relative));
+            let link = loaded.entry(target.clone()).or_insert_with(|| {
+                let last = document.linked.last().unwrap_or(&document.main);
+                let source = read(&target, &root, last.base + last.text.len() + 1, workspace)?;
+                pending.push((target, relative_references(&source.root)));
+                document.linked.push(source);
+                Ok(Some(document.linked.len() - 1))
+            });
+            document.links.insert(span, link.clone());
+        }
+    }
+    loaded.into_keys().filter(|other| other != path).collect()
+}
+
+fn read(path: &Path, root: &Path, base: usize, workspace: &Workspace) -> Result<Source, String> {
+    if !is_inside(path, root) {
+        return Err("that file is outside the project, so it is not read".to_owned());
+    }
+    if !path.is_file() && !workspace.buffers.contains_key(path) {
+        return Err("there is no such file".to_owned());
+    }
+    let text = workspace.read(path).map_err(|error| format!("that file cannot be read: {}", files::cause(&error)))?;
+    let format = files::format_of(path).unwrap_or(Format::Json);
+    let parsed =
+        text.fault.map_or_else(|| Source::parse(&workspace.display(path), text.content.clone(), format, base), Err);
+    parsed.map_err(|error| {
+        let line = Lines::new(&text.content).locate((error.span.start as usize).saturating_sub(base)).line;
+        format!("that file does not parse at line {line}")
+    })
+}
+
+/// Each `$ref` to a relative path. One in data is harmless, since no schema will follow it.
+fn relative_references(root: &Node) -> Vec<(Span, String)> {
+    fn collect(node: &Node, found: &mut Vec<(Span, String)>) {
+        for member in node.members() {
+            if member.keyword == Ref
+                && let Some(address) = member.value.as_str().and_then(|text| text.split('#').next())
+            {
+                let is_relative = !address.is_empty() && !address.contains(':') && !address.starts_with(['/', '\\']);
+                found.extend(
+                    is_relative
+                        .then(|| (member.value.span, percent_decode_str(address).decode_utf8_lossy().into_owned())),
+                );
+            }
+        }
+        node.children().filter(|child| child.is_container()).for_each(|child| collect(child, found));
+    }
+    let mut found = Vec::new();
+    collect(root, &mut found);
+    found
+}

@@ -1,0 +1,197 @@
+//! What a rule's rewrite works with: the schema as written, and the plan that records what changed.
+
+mod conditions;
+mod plan;
+mod residual;
+
+use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use conditions::conditional_properties;
+pub use plan::{Cause, NullMeaning, Plan, Shape, Step};
+pub use residual::{is_check, note};
+
+use crate::schema::merge::{Failure, Inline, Merged};
+use crate::schema::vocabulary::CONSTRAINTS;
+use crate::schema::walk::Place;
+use crate::schema::{Dialect, Schema, Types, build, definitions, reference_to};
+use crate::syntax::Keyword::{self, *};
+use crate::syntax::{Member, Node, Span};
+
+/// The property that holds a wrapped root.
+pub const WRAPPER_KEY: &str = "value";
+/// The property that holds the undeclared keys of an object, or the further items of a tuple.
+pub const REST_KEY: &str = "__rest__";
+
+/// What a rewrite needs to know about the subschema at hand besides its keywords.
+#[derive(Clone)]
+pub struct Context {
+    pub place: Place,
+    /// The nearest place in the source.
+    pub origin: Span,
+    /// A union around it also admits arrays, so `[]` could not stand for an empty map.
+    pub beside_array: bool,
+}
+
+pub struct Rewriter<'s> {
+    /// References resolve here, to definitions that no rewrite has touched.
+    pub schema: &'s Schema<'s>,
+    pub context: Context,
+    pub plan: Plan,
+    /// Every finding is being fixed, so a rewrite may give up a check to finish its job.
+    pub thorough: bool,
+    /// How many more subschemas may be visited before inlining stops.
+    pub budget: usize,
+    pub ran_over_budget: bool,
+    pub names: DefinitionNames,
+    /// New definitions that are yet to be rewritten.
+    pub new_definitions: VecDeque<(Member, Context)>,
+    any_value: Option<String>,
+}
+
+impl<'s> Rewriter<'s> {
+    pub fn new(schema: &'s Schema<'s>, thorough: bool, budget: usize) -> Self {
+        Self {
+            schema,
+            context: Context { place: Place::ROOT, origin: schema.root.span, beside_array: false },
+            plan: Plan::default(),
+            thorough,
+            budget,
+            ran_over_budget: false,
+            names: DefinitionNames::of(schema),
+            new_definitions: VecDeque::new(),
+            any_value: None,
+        }
+    }
+
+    pub fn record_reshape(&mut self, node: &mut Node, origin: Span, shape: Shape) {
+        self.plan.record(node, Step::Reshape { origin, shape });
+    }
+
+    /// Records a check that the codec makes because of a reshape.
+    pub fn record_reshape_check(&mut self, node: &mut Node, origin: Span, check: &str) {
+        self.plan.record(node, Step::Residual { origin, check: check.to_owned(), cause: Cause::Reshape });
+    }
+
+    /// Queues `body` as a root definition, and returns the reference to it.
+    pub fn define(&mut self, wanted_name: &str, body: Node) -> String {
+        let name = self.names.claim(wanted_name);
+        let place = Place { shared: self.context.place.shared, ..Place::definition(&name) };
+        self.new_definitions.push_back((Member::named(&name, body), Context { place, ..self.context.clone() }));
+        reference_to(self.names.table, &name)
+    }
+
+    /// A name for a definition made of the subschema at hand.
+    pub fn name_here(&self) -> String {
+        let name = self.context.place.name.as_deref().unwrap_or("Root");
+        name.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
+    }
+
+    /// Points the subschema at the one definition that spells out every JSON value.
+    pub fn replace_with_any_value(&mut self, node: &mut Node) {
+        let reference = self.any_value.clone().unwrap_or_else(|| self.define_any_value());
+        build::replace_with_reference(node, Member::new(Ref, &*reference));
+        self.record_reshape(node, self.context.origin, Shape::AnyValue);
+        self.record_reshape_check(node, self.context.origin, "no object in it repeats a key");
+    }
+
+    fn define_any_value(&mut self) -> String {
+        let name = self.names.claim("JsonValue");
+        let reference = reference_to(self.names.table, &name);
+        let scalars = [Types::STRING, Types::NUMBER, Types::BOOLEAN, Types::NULL].map(build::typed);
+        let mut map = build::typed(Types::OBJECT);
+        map.set(AdditionalProperties, build::reference(&reference));
+        let branches = scalars.into_iter().chain([build::array_of(build::reference(&reference)), map]);
+        let body = Node::object([Member::new(AnyOf, Node::array(branches))]);
+        let context = Context { place: Place::definition(&name), origin: Span::GENERATED, beside_array: true };
+        self.new_definitions.push_back((Member::named(&name, body), context));
+        self.any_value.insert(reference).clone()
+    }
+
+    pub fn admits_null(&self, node: &Node) -> bool {
+        self.schema.admits_null(node) || self.plan.shapes(node).any(|shape| matches!(shape, Shape::AnyValue))
+    }
+
+    /// Makes the root the only property of a new root object.
+    pub fn wrap_root(&mut self, root: &mut Node) {
+        let heading = root.take(crate::syntax::Keywords::of(&[Title]));
+        let mut wrapper = build::closed_object([Member::named(WRAPPER_KEY, root.clone())]);
+        wrapper.edit_members(|members| drop(members.splice(0..0, heading)));
+        self.record_reshape(&mut wrapper, self.context.origin, Shape::Wrapper);
+        *root = wrapper;
+    }
+
+    /// Merges `allOf`, or what stands beside `$ref`, into the subschema itself.
+    pub fn merge(&mut self, node: &mut Node) {
+        let inline = if self.context.place.is_root() { Inline::Always } else { Inline::IfNeeded };
+        match self.try_merge(node, inline) {
+            Ok(merged) => *node = self.with_omissions(merged),
+            Err(Failure::OverBudget) if self.thorough || self.budget > 0 => self.leave_to_codec(node),
+            Err(_) => {}
+        }
+    }
+
+    pub fn try_merge(&mut self, node: &Node, inline: Inline) -> Result<Merged, Failure> {
+        let merged = self.schema.merge(node, inline)?;
+        if merged.inlines && self.budget == 0 {
+            self.ran_over_budget = true;
+            return Err(Failure::OverBudget);
+        }
+        Ok(merged)
+    }
+
+    pub fn with_omissions(&mut self, Merged { mut node, omitted, .. }: Merged) -> Node {
+        if node.is_object() {
+            omitted.iter().for_each(|part| self.omit_part(&mut node, part));
+        }
+        node
+    }
+
+    /// Sends only the subschema's types, and makes all that it says residual.
+    fn leave_to_codec(&mut self, node: &mut Node) {
+        let types = self.schema.possible_types(node);
+        let part = Node::object(node.take(CONSTRAINTS));
+        self.record_omitted(node, &part);
+        if !types.is_all() {
+            build::restrict_to(node, types);
+        }
+    }
+}
+
+/// Hands out names for new definitions that no other definition has.
+pub struct DefinitionNames {
+    pub table: Keyword,
+    taken: FxHashSet<String>,
+    last_suffix: FxHashMap<String, usize>,
+}
+
+impl DefinitionNames {
+    pub fn of(schema: &Schema<'_>) -> Self {
+        let usual = if schema.dialect <= Dialect::Draft7 { Definitions } else { Defs };
+        let table = definitions(&schema.root).next().map_or(usual, |(table, _)| table);
+        Self {
+            table,
+            taken: schema.references.definition_names().map(str::to_owned).collect(),
+            last_suffix: <_>::default(),
+        }
+    }
+
+    pub fn claim(&mut self, wanted: &str) -> String {
+        let mut name = wanted.to_owned();
+        while !self.taken.insert(name.clone()) {
+            let suffix = self.last_suffix.entry(wanted.to_owned()).or_insert(1);
+            *suffix += 1;
+            name = format!("{wanted}_{suffix}");
+        }
+        name
+    }
+
+    pub fn append_to(&self, root: &mut Node, new: Vec<Member>) {
+        if !new.is_empty() {
+            let mut table = root.get(self.table).cloned().unwrap_or_else(|| Node::object([]));
+            table.edit_members(|members| members.extend(new));
+            root.set(self.table, table);
+        }
+    }
+}

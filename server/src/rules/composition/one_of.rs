@@ -1,0 +1,59 @@
+use super::union_siblings::{distribute, distribution_fix};
+use crate::rewrite::{Cause, Step, note};
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    code: "one-of",
+    severity: Error,
+    summary: "`oneOf` is refused",
+    manual: r#"
+Strict mode refuses `oneOf`, though the guide does not say so. Pydantic and Zod both write it for a discriminated union.
+
+The fix writes `anyOf`. That is exact where no value can match two branches, because their types, values or a required
+tag differ. Otherwise "exactly one" becomes a residual check.
+"#,
+    evidence: &[evidence::PROBE, evidence::FOUNDRY],
+    check: Some(Check::new(Scope::Strict, check).on(&[OneOf])),
+};
+
+fn check(site: &Site<'_>, report: &mut Report<'_>) {
+    let Some(one_of) =
+        site.node.member(OneOf).filter(|member| !member.value.elements().is_empty() && !site.place.is_root())
+    else {
+        return;
+    };
+    let effect = if site.schema.has_disjoint_branches(site.node) { Effect::Exact } else { Effect::Loosens };
+    let mut fix = Some(Fix::new(effect, "Change `oneOf` to `anyOf`", rewrite));
+    if shape::is_tangled_union(site.node) {
+        fix = fix.zip(distribution_fix(site)).map(|(fix, distribution)| {
+            Fix::new(
+                fix.effect.max(distribution.effect),
+                "Change `oneOf` to `anyOf`, with the keywords beside it in each branch",
+                rewrite,
+            )
+            .unsafe_if(!distribution.is_safe())
+        });
+    }
+    report
+        .add(one_of.key_span, format!("{} has `oneOf`, which strict mode refuses: use `anyOf`", site.place))
+        .api_error("'oneOf' is not permitted")
+        .fix(fix);
+}
+
+fn rewrite(rewriter: &mut Rewriter<'_>, node: &mut Node, _: &[Span]) {
+    // Beside `anyOf`, the `oneOf` moves into each branch, and is rewritten there.
+    if !node.has(AnyOf) {
+        let is_disjoint = rewriter.schema.has_disjoint_branches(node);
+        let Some(union) = node.member_mut(OneOf) else { return };
+        union.rename(AnyOf.name());
+        if !is_disjoint {
+            let (origin, count) = (union.key_span, union.value.elements().len());
+            let check = format!("matches exactly one of its {count} alternatives");
+            note(node, &check);
+            rewriter.plan.record(node, Step::Residual { origin, check, cause: Cause::Weakened });
+        }
+    }
+    if shape::is_tangled_union(node) {
+        distribute(rewriter, node, &[]);
+    }
+}

@@ -1,0 +1,74 @@
+use strum::VariantArray;
+
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    code: "misspelt-keyword",
+    severity: Warning,
+    summary: "An unknown keyword looks like a known one",
+    manual: r#"
+The API passes over keywords that it does not know, so `"maxlength"` or `"requried"` is accepted and enforces nothing.
+A code action corrects the spelling. It is a guess, so `--fix` and `convert` never apply it.
+"#,
+    evidence: &[evidence::PROBE],
+    check: Some(Check::new(Scope::Everywhere, check).on(&[Other])),
+};
+
+fn check(site: &Site<'_>, report: &mut Report<'_>) {
+    for member in site.node.members().iter().filter(|member| member.keyword == Other) {
+        if let Some(keyword) = likely_keyword(member).filter(|&keyword| !site.keywords.has(keyword)) {
+            let name = keyword.name();
+            report
+                .add(
+                    member.key_span,
+                    format!(
+                        "{} in {} is no keyword and is ignored: did you mean `{name}`?",
+                        Quoted(&member.key),
+                        site.place
+                    ),
+                )
+                .suggest(Fix::new(Effect::Exact, format!("Change it to `{name}`"), respell));
+        }
+    }
+}
+
+fn likely_keyword(member: &Member) -> Option<Keyword> {
+    // A prefix is how people switch a keyword off or mark one as their own, and OpenAPI has `example`.
+    let is_deliberate =
+        member.key.starts_with(['_', '@', '$']) && !member.key.starts_with("$def") || member.key.starts_with("x-");
+    if is_deliberate || matches!(&*member.key, "example" | "comment" | "schema" | "$default" | "anchor") {
+        return None;
+    }
+    match (&*member.key, member.value.as_number().is_some()) {
+        ("min", true) => Some(Minimum),
+        ("max", true) => Some(Maximum),
+        (key, _) => closest(key, Keyword::VARIANTS.iter().map(|keyword| keyword.name())).map(Keyword::of),
+    }
+}
+
+/// The candidate that `written` is most likely a slip for. Case and punctuation do not count.
+pub fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    fn letters(text: &str) -> impl Iterator<Item = char> {
+        text.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase())
+    }
+    let written: String = letters(written).take(64).collect();
+    let initial = written.chars().next()?;
+    let is_near =
+        |candidate: &&str| candidate.len().abs_diff(written.len()) <= 4 && letters(candidate).next() == Some(initial);
+    let scored = candidates.into_iter().filter(is_near).filter_map(|candidate| {
+        let known: String = letters(candidate).collect();
+        let allowed = [0, 1, 2][usize::from(known.len() >= 4) + usize::from(known.len() >= 10)];
+        let distance =
+            (known.len().abs_diff(written.len()) <= allowed).then(|| strsim::osa_distance(&written, &known))?;
+        (distance <= allowed).then_some((distance, candidate))
+    });
+    scored.min_by_key(|&(distance, _)| distance).map(|(_, candidate)| candidate)
+}
+
+fn respell(_: &mut Rewriter<'_>, node: &mut Node, chosen: &[Span]) {
+    for member in node.members_mut().iter_mut().filter(|member| chosen.contains(&member.key_span)) {
+        if let Some(keyword) = likely_keyword(member) {
+            member.rename(keyword.name());
+        }
+    }
+}

@@ -1,0 +1,28 @@
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    code: "property-name",
+    severity: Warning,
+    summary: "A property's name holds a quote or a line feed",
+    manual: r#"
+Strict mode refuses these characters in enum values. There is no report on names, which the model has to write in the
+same way. Renaming a property changes your data, so there is no fix.
+"#,
+    evidence: &[evidence::LINE_FEED],
+    check: Some(Check::new(Scope::Strict, check).on(&[Properties])),
+};
+
+fn check(site: &Site<'_>, report: &mut Report<'_>) {
+    for property in site
+        .node
+        .table(Properties)
+        .iter()
+        .filter(|property| property.key.bytes().any(|byte| matches!(byte, b'"' | b'\n')))
+    {
+        let message = format!(
+            "the name {} holds a quote or a line feed, which the API may refuse: rename it",
+            Quoted(&property.key)
+        );
+        report.add(property.key_span, message);
+    }
+}

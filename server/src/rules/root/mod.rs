@@ -1,0 +1,14 @@
+//! The root must be a plain object.
+
+pub mod root_ref;
+pub mod root_type;
+pub mod root_union;
+
+use crate::rules::prelude::*;
+
+const TOP_LEVEL_ERROR: &str =
+    "schema must have type 'object' and not have 'oneOf'/'anyOf'/'allOf'/'enum'/'const'/'not' at the top level";
+
+fn wrap() -> Fix {
+    Fix::new(Effect::Reshapes, "Wrap the root in an object, as `value`", |rewriter, root, _| rewriter.wrap_root(root))
+}

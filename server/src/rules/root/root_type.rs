@@ -1,0 +1,74 @@
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    code: "root-type",
+    severity: Error,
+    summary: "The root is not of type `object`",
+    manual: r#"
+The root must say `"type": "object"` and have no `enum`, `const` or `not`. An array, a scalar, a nullable object and
+`{}` are all refused, for tools even without strict mode.
+
+The fix adds the type where the keywords already describe an object. Anything else is wrapped as the `value` property
+of a new root, and a reference to `#` is pointed at the old root.
+"#,
+    evidence: &[evidence::GUIDE, evidence::PROBE, evidence::ROOT_KEYWORDS],
+    check: Some(Check::new(Scope::StrictOrRoot, check).at_root()),
+};
+
+fn check(site: &Site<'_>, report: &mut Report<'_>) {
+    let root = site.node;
+    let is_malformed = site.keywords.has(Type) && site.declared.is_none() || !root.is_object() && !root.is_bool();
+    if site.keywords.has_any(COMPOSITION) || is_malformed {
+        return;
+    }
+    let at = root.member(Type).map_or(root.span, |member| member.key_span);
+    let banned = if site.is_strict() { LITERALS } else { LITERALS.with(Not) };
+    if let Some(member) = root.members().iter().find(|member| banned.has(member.keyword)) {
+        report
+            .add(
+                member.key_span,
+                format!(
+                    "the root has {}, which the API refuses there: make it a property of a root object",
+                    Quoted(&member.key)
+                ),
+            )
+            .api_error(super::TOP_LEVEL_ERROR)
+            .fix(super::wrap());
+        return;
+    }
+    let got = |name: &str| format!("schema must be a JSON Schema of 'type: \"object\"', got 'type: \"{name}\"'");
+    let takes_no_arguments = site.is_tool_root() && build::is_unconstrained(root);
+    match site.declared {
+        Some(Types::OBJECT) if root.text(Type).is_some() => {}
+        Some(Types::OBJECT) => {
+            let message =
+                "the root's type is a list, which the API may refuse: write `\"type\": \"object\"`".to_owned();
+            report.add(at, message).warning_if(true).fix(Fix::new(
+                Effect::Exact,
+                "Write the type as a string",
+                |_, root, _| root.set(Type, "object"),
+            ));
+        }
+        Some(types) => {
+            let message = format!(
+                "the root is of type {}, but the API needs an object: make it a property of one",
+                types.to_words()
+            );
+            report.add(at, message).api_error(got(&types.to_words())).fix(super::wrap());
+        }
+        None if own_types(root) == Types::OBJECT || takes_no_arguments => {
+            let fix = Fix::new(Effect::Narrows, "Add `\"type\": \"object\"`", |_, root, _| {
+                build::set_types(root, Types::OBJECT)
+            });
+            report
+                .add(at, "the root has no type: add `\"type\": \"object\"`".to_owned())
+                .api_error(got("None"))
+                .fix(fix);
+        }
+        None => {
+            let message =
+                "the root does not describe an object, which the API needs: give it `type` and `properties`".to_owned();
+            report.add(at, message).api_error(got("None")).fix(super::wrap());
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! Types, enums, formats and patterns.
+
+pub mod boolean_schema;
+pub mod enum_mismatch;
+pub mod enum_value;
+pub mod missing_type;
+pub mod mixed_enum;
+pub mod nullable_enum;
+pub mod unsatisfiable;
+pub mod unsupported_format;
+pub mod unsupported_pattern;
+
+use crate::rules::prelude::*;
+
+pub(super) fn never_fix() -> Fix {
+    Fix::new(Effect::Reshapes, "Drop what no value can satisfy", |_, node, _| *node = build::never())
+}
+
+fn any_value_fix() -> Fix {
+    Fix::new(Effect::Reshapes, "Refer to a definition of any JSON value", |rewriter, node, _| {
+        rewriter.replace_with_any_value(node)
+    })
+}
+
+/// Whether a map's or a tuple's own finding covers this subschema.
+fn is_covered_by_parent(site: &Site<'_>) -> bool {
+    site.place.is_root() || site.place.is_remainder
+}

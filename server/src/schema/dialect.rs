@@ -1,0 +1,100 @@
+//! The drafts of JSON Schema, and their older spellings.
+
+use super::vocabulary::{CONDITIONAL, CONSTRAINTS, UNEVALUATED};
+use super::{Schema, build, walk};
+use crate::syntax::Keyword::{self, *};
+use crate::syntax::{Keywords, Node};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Dialect {
+    Draft4,
+    Draft6,
+    Draft7,
+    Draft2019,
+    Draft2020,
+}
+
+const EXCLUSIVE_BOUNDS: [(Keyword, Keyword); 2] = [(ExclusiveMinimum, Minimum), (ExclusiveMaximum, Maximum)];
+
+impl Dialect {
+    pub fn of(root: &Node) -> Self {
+        let uri = root.text(MetaSchema).unwrap_or_default();
+        let drafts = [
+            ("draft-03", Self::Draft4),
+            ("draft-04", Self::Draft4),
+            ("draft-06", Self::Draft6),
+            ("draft-07", Self::Draft7),
+            ("2019-09", Self::Draft2019),
+        ];
+        drafts.into_iter().find(|(name, _)| uri.contains(name)).map_or(Self::Draft2020, |(_, dialect)| dialect)
+    }
+
+    /// The keywords that came after this draft, which its validators pass over.
+    pub fn unknown_keywords(self) -> Keywords {
+        const SINCE_2020: Keywords = Keywords::of(&[PrefixItems]);
+        const SINCE_2019: Keywords = SINCE_2020.and(UNEVALUATED).and(Keywords::of(&[
+            DependentRequired,
+            DependentSchemas,
+            MinContains,
+            MaxContains,
+        ]));
+        match self {
+            Self::Draft2020 => Keywords::NONE,
+            Self::Draft2019 => SINCE_2020,
+            Self::Draft7 => SINCE_2019,
+            Self::Draft6 => SINCE_2019.and(CONDITIONAL),
+            Self::Draft4 => SINCE_2019.and(CONDITIONAL).and(Keywords::of(&[Const, Contains, PropertyNames])),
+        }
+    }
+
+    pub fn ignores_ref_siblings(self) -> bool {
+        self <= Self::Draft7
+    }
+
+    /// Only these two drafts let validators assert `contentEncoding` and `contentMediaType`.
+    pub fn asserts_content(self) -> bool {
+        matches!(self, Self::Draft6 | Self::Draft7)
+    }
+
+    /// Draft 4 reads a boolean `exclusiveMinimum` or `exclusiveMaximum` as a flag on the plain bound.
+    pub fn has_boolean_bound(node: &Node) -> bool {
+        EXCLUSIVE_BOUNDS.iter().any(|&(exclusive, _)| node.get(exclusive).is_some_and(Node::is_bool))
+    }
+
+    pub fn respell_boolean_bounds(node: &mut Node) {
+        for (exclusive, plain) in EXCLUSIVE_BOUNDS {
+            let Some(flag) = node.get(exclusive).filter(|flag| flag.is_bool()) else { continue };
+            let is_exclusive = flag.is_true();
+            node.remove(exclusive);
+            if is_exclusive && let Some(bound) = node.member_mut(plain) {
+                bound.rename(exclusive.name());
+            }
+        }
+    }
+}
+
+impl Schema<'_> {
+    /// Whether going from draft 4 to draft 6 would wake keywords that are ignored now.
+    pub fn raising_changes_meaning(&self) -> bool {
+        let woken = self.dialect.unknown_keywords().except(Dialect::Draft6.unknown_keywords());
+        *self.has_draft6_keywords.get_or_init(|| walk::any_node(&self.root, |node| node.keywords().has_any(woken)))
+    }
+
+    /// Respells one subschema, not its children, so that it means the same in any dialect.
+    pub fn modernize(&self, node: &mut Node) {
+        if self.dialect.ignores_ref_siblings() && node.has(Ref) {
+            node.take(CONSTRAINTS.except(Keywords::of(&[Ref])));
+        }
+        // The API enforces `const` whatever the draft, so it stays.
+        node.take(self.dialect.unknown_keywords().except(Keywords::of(&[Const])));
+        Dialect::respell_boolean_bounds(node);
+        self.respell_nullable(node);
+    }
+
+    /// OpenAPI's `nullable: true` means that null is allowed.
+    pub fn respell_nullable(&self, node: &mut Node) {
+        if node.remove(Nullable).is_some_and(|flag| flag.value.is_true()) && !self.admits_null(node) {
+            build::allow_null(node);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! The intersection of several subschemas, keyword by keyword.
+
+use std::cmp::Ordering;
+
+use rustc_hash::FxHashSet;
+
+use super::objects;
+use crate::schema::vocabulary::*;
+use crate::schema::{Schema, Types, build, pattern};
+use crate::syntax::Keyword::{self, *};
+use crate::syntax::{Keywords, Member, Node, Value, number};
+
+/// The most branches that multiplying two unions may give.
+const MOST_COMBINATIONS: usize = 32;
+
+/// Keywords that only mean something together.
+const GROUPS: [Keywords; 5] = [CONDITIONAL, CONTAINMENT, ITEM_SCHEMAS, LITERALS, UNIONS];
+
+/// The constraints that hold where all `parts` hold. `None` if no value can satisfy them.
+pub(super) fn intersect(schema: &Schema<'_>, parts: &[Node], omitted: &mut Vec<Node>) -> Option<Vec<Member>> {
+    let mut merged = build::any_value();
+    let mut has_objects = false;
+    for part in parts {
+        let mut done = Keywords::NONE;
+        for member in part.members().iter().filter(|member| CONSTRAINTS.has(member.keyword)) {
+            let keyword = member.keyword;
+            if done.has(keyword) {
+                continue;
+            }
+            if PROPERTY_SCHEMAS.with(Required).has(keyword) {
+                if !std::mem::replace(&mut has_objects, true) {
+                    merged.edit_members(|members| members.extend(objects::intersect(parts, omitted)));
+                }
+                continue;
+            }
+            let group = GROUPS.into_iter().find(|group| group.has(keyword)).unwrap_or(Keywords::of(&[keyword]));
+            done = done.and(group);
+            let (ours, theirs) = (select(&merged, group), select(part, group));
+            if objects::is_out_of_scope(part) {
+                omitted.push(theirs);
+            } else if ours.members().is_empty() || ours == theirs {
+                replace(&mut merged, group, &theirs);
+            } else if let Some(both) = combine(schema, keyword, &ours, &theirs) {
+                if both.is_false() {
+                    return None;
+                }
+                replace(&mut merged, group, &both);
+            } else {
+                omitted.push(theirs);
+            }
+        }
+    }
+    Some(merged.members().to_vec())
+}
+
+fn select(node: &Node, group: Keywords) -> Node {
+    Node::object(node.members().iter().filter(|member| group.has(member.keyword)).cloned())
+}
+
+fn replace(merged: &mut Node, group: Keywords, replacement: &Node) {
+    merged.edit_members(|members| {
+        let place = members.iter().position(|member| group.has(member.keyword)).unwrap_or(members.len());
+        members.retain(|member| !group.has(member.keyword));
+        members.splice(place..place, replacement.members().iter().cloned());
+    });
+}
+
+/// One group of keywords that means both `ours` and `theirs`, if there is a rule for it.
+fn combine(schema: &Schema<'_>, keyword: Keyword, ours: &Node, theirs: &Node) -> Option<Node> {
+    let (first, second) = (&ours.members()[0], &theirs.members()[0]);
+    let with_value = |value: Node| Some(Node::object([Member { value, ..first.clone() }]));
+    let tighter = |wanted: Ordering| {
+        let order = number::compare(second.value.as_number()?, first.value.as_number()?);
+        Some(if order == wanted { theirs } else { ours }.clone())
+    };
+    match keyword {
+        Type => match Types::declared(ours)? & Types::declared(theirs)? {
+            common if common.is_empty() => Some(build::never()),
+            common => with_value(common.to_node()),
+        },
+        Enum | Const => Some(common_values(ours, theirs)),
+        Minimum | ExclusiveMinimum | MinLength | MinItems | MinProperties => tighter(Ordering::Greater),
+        Maximum | ExclusiveMaximum | MaxLength | MaxItems | MaxProperties => tighter(Ordering::Less),
+        MultipleOf => {
+            let multiple = number::least_common_multiple(first.value.as_number()?, second.value.as_number()?)?;
+            with_value(Value::Number(multiple.into()).into())
+        }
+        UniqueItems => Some(if first.value.is_true() { ours } else { theirs }.clone()),
+        // A profile that refuses patterns leaves each to the codec, under its own place.
+        Pattern if !schema.profile.refused.has(Pattern) => {
+            with_value(pattern::both(first.value.as_str()?, second.value.as_str()?)?.as_str().into())
+        }
+        PropertyNames => with_value(build::all_of([&first.value, &second.value])),
+        Items | AdditionalItems | PrefixItems => common_items(schema, ours, theirs),
+        AnyOf | OneOf => {
+            let combinations = first.value.elements().len() * second.value.elements().len();
+            if ours.members().len() > 1 || combinations > MOST_COMBINATIONS {
+                return None;
+            }
+            let narrowed = |branch: &Node| {
+                Node::object([Member::new(AllOf, Node::array([branch.clone(), theirs.clone()]))]).at(branch.span)
+            };
+            with_value(Node::array(first.value.elements().iter().map(narrowed)))
+        }
+        _ => None,
+    }
+}
+
+fn common_values(ours: &Node, theirs: &Node) -> Node {
+    let lists: Vec<&Member> = ours.members().iter().chain(theirs.members()).collect();
+    let values = |member: &'_ Member| -> Vec<Node> {
+        if member.keyword == Const { vec![member.value.clone()] } else { member.value.elements().to_vec() }
+    };
+    let mut kept = Member::clone(lists.iter().find(|member| member.keyword == Const).unwrap_or(&lists[0]));
+    let mut common = values(&kept);
+    for list in lists {
+        let allowed: FxHashSet<Node> = values(list).into_iter().collect();
+        common.retain(|value| allowed.contains(value));
+    }
+    if common.is_empty() {
+        return build::never();
+    }
+    if kept.keyword == Enum {
+        kept.value.edit_elements(|elements| *elements = common);
+    }
+    Node::object([kept])
+}
+
+/// Two lists intersect item by item, as long as at most one of them is a tuple.
+fn common_items(schema: &Schema<'_>, ours: &Node, theirs: &Node) -> Option<Node> {
+    let (tuple, uniform) = if schema.tuple(theirs).is_some() { (theirs, ours) } else { (ours, theirs) };
+    if schema.tuple(uniform).is_some() {
+        return None;
+    }
+    let Some(each) = uniform.member(Items) else { return Some(tuple.clone()) };
+    let narrow = |item: Option<&Node>| build::all_of(item.into_iter().chain([&each.value]));
+    let Some(tuple) = schema.tuple(tuple) else {
+        return Some(Node::object([Member { value: narrow(tuple.get(Items)), ..each.clone() }]));
+    };
+    let positions = Node::array(tuple.positions.value.elements().iter().map(|item| narrow(Some(item))));
+    let rest_keyword = if tuple.positions.keyword == Items { AdditionalItems } else { Items };
+    let rest = Member::new(rest_keyword, narrow(tuple.rest.map(|rest| &rest.value)));
+    Some(Node::object([Member { value: positions, ..tuple.positions.clone() }, rest]))
+}

@@ -1,0 +1,186 @@
+//! Writes `allOf`, or constraints beside `$ref`, as one subschema with the same meaning. What has
+//! no rule that keeps its meaning is handed back, never merged into another meaning.
+
+mod constraints;
+mod objects;
+
+use rustc_hash::FxHashSet;
+
+use super::vocabulary::*;
+use super::{Schema, Types, build, shape};
+use crate::syntax::Keyword::*;
+use crate::syntax::{Keywords, Member, Node};
+
+/// How many definitions one merge may inline.
+pub const MOST_INLINED: usize = 64;
+
+pub struct Merged {
+    pub node: Node,
+    /// Constraints that `node` does not hold, each group as a subschema of its own.
+    pub omitted: Vec<Node>,
+    /// The merge found a property, or the whole, to have no valid value.
+    pub has_never: bool,
+    pub inlines: bool,
+}
+
+pub enum Failure {
+    UnresolvedReference,
+    OverBudget,
+}
+
+/// Whether a lone reference that needs no merging may stay a reference.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Inline {
+    IfNeeded,
+    Always,
+}
+
+impl Schema<'_> {
+    pub fn merge(&self, host: &Node, inline: Inline) -> Result<Merged, Failure> {
+        let mut parts = Parts {
+            schema: self,
+            follow: false,
+            nodes: Vec::new(),
+            references: Vec::new(),
+            seen: <_>::default(),
+            is_never: false,
+        };
+        parts.add(host, true)?;
+        if inline == Inline::IfNeeded
+            && !parts.is_never
+            && let Some(node) = parts.as_one_reference(host)
+        {
+            return Ok(Merged { node, omitted: Vec::new(), has_never: false, inlines: false });
+        }
+        let inlines = !parts.references.is_empty();
+        if inlines {
+            parts = Parts { follow: true, nodes: Vec::new(), ..parts };
+            parts.add(host, true)?;
+        }
+        let mut merged = Merged { node: build::never(), omitted: Vec::new(), has_never: true, inlines };
+        if !parts.is_never
+            && let Some(constraints) = constraints::intersect(self, &parts.nodes, &mut merged.omitted)
+        {
+            merged.node = laid_over(annotations(host, &parts.nodes).chain(constraints).collect(), host);
+            if let Some(types) = Types::declared(&merged.node) {
+                build::restrict_to(&mut merged.node, types);
+            }
+            merged.has_never = merged.node.table(Properties).iter().any(|property| build::is_never(&property.value));
+        }
+        Ok(merged)
+    }
+}
+
+/// The subschemas that all apply to one value, in the order in which they were written.
+struct Parts<'s> {
+    schema: &'s Schema<'s>,
+    follow: bool,
+    nodes: Vec<Node>,
+    references: Vec<Member>,
+    seen: FxHashSet<usize>,
+    is_never: bool,
+}
+
+impl Parts<'_> {
+    fn add(&mut self, node: &Node, is_host: bool) -> Result<(), Failure> {
+        self.is_never |= node.is_false();
+        let mut own = node.clone();
+        self.schema.modernize(&mut own);
+        // The model writes properties in order, so inherited ones keep their place before or after.
+        let position = |keywords: Keywords| own.members().iter().position(|member| keywords.has(member.keyword));
+        let nested_keywords = Keywords::of(&[AllOf, Ref]);
+        let comes_last = position(Keywords::of(&[Properties])) > position(nested_keywords);
+        let nested = own.take(nested_keywords);
+        if !is_host {
+            own.take(IDENTITY);
+            objects::settle_unevaluated(&mut own, !nested.is_empty(), &mut self.nodes);
+        }
+        let index = self.nodes.len();
+        for member in nested {
+            if member.keyword == AllOf {
+                member.value.elements().iter().try_for_each(|part| self.add(part, false))?;
+                continue;
+            }
+            let target = self.schema.references.resolve(&member.value).map_err(|_| Failure::UnresolvedReference)?;
+            if !self.follow {
+                self.references.push(member);
+            } else if self.seen.insert(target.id()) || target.is_bool() {
+                if self.seen.len() > MOST_INLINED {
+                    return Err(Failure::OverBudget);
+                }
+                self.add(target, false)?;
+            }
+        }
+        self.nodes.insert(if comes_last { self.nodes.len() } else { index }, own);
+        Ok(())
+    }
+
+    /// The host as a plain reference, if its target already says all that the other parts say.
+    fn as_one_reference(&self, host: &Node) -> Option<Node> {
+        let (reference, others) = self.references.split_first()?;
+        let target = self.schema.references.resolve(&reference.value).ok()?;
+        let is_implied = |member: &Member, part: &Node| match member.keyword {
+            Type => Types::declared(part).is_some_and(|types| types.contains(self.schema.possible_types(target))),
+            Required => {
+                !target.has(Ref) && shape::required_names(part).all(shape::name_set(shape::required_names(target)))
+            }
+            keyword => !CONSTRAINTS.has(keyword),
+        };
+        let adds_nothing = others.iter().all(|other| other.value == reference.value)
+            && self.nodes.iter().all(|part| part.members().iter().all(|member| is_implied(member, part)));
+        adds_nothing.then(|| {
+            let mut node = laid_over(annotations(host, &self.nodes).chain([reference.clone()]).collect(), host);
+            build::replace_with_reference(&mut node, reference.clone());
+            node
+        })
+    }
+}
+
+/// The host's annotations, then those that only other parts have. Descriptions are joined.
+fn annotations(host: &Node, parts: &[Node]) -> impl Iterator<Item = Member> {
+    let mut members: Vec<Member> = Vec::new();
+    let mut keys = FxHashSet::default();
+    let mut descriptions = indexmap::IndexSet::new();
+    for member in std::iter::once(host).chain(parts).flat_map(Node::members) {
+        if member.keyword == Description {
+            descriptions.extend(member.value.as_str());
+        }
+        if !CONSTRAINTS.has(member.keyword) && member.keyword != Nullable && keys.insert(&member.key) {
+            members.push(member.clone());
+        }
+    }
+    if descriptions.len() > 1
+        && let Some(description) = members.iter_mut().find(|member| member.keyword == Description)
+    {
+        description.value = Vec::from_iter(descriptions).join("\n\n").as_str().into();
+    }
+    members.into_iter()
+}
+
+/// Makes a subschema of `members` that takes the place and the key order of `template`, so that
+/// the edit is small. New keywords go where its `allOf` or `$ref` stood, or else at the end.
+pub fn laid_over(mut members: Vec<Member>, template: &Node) -> Node {
+    let mut ordered = Vec::with_capacity(members.len());
+    let mut opening = None;
+    for old in template.members() {
+        let Some(index) = members.iter().position(|member| member.key == old.key) else {
+            opening = opening.or(matches!(old.keyword, AllOf | Ref).then_some(ordered.len()));
+            continue;
+        };
+        let mut member = members.remove(index);
+        if member.value == old.value && old.keyword != Properties {
+            member = old.clone();
+        } else if matches!(old.keyword, Properties | Required | Type | Description) {
+            (member.key_span, member.value.span) = (old.key_span, old.value.span);
+        }
+        ordered.push(member);
+    }
+    // A type reads best before the keywords that depend on it.
+    let new_type = members.iter().position(|member| member.keyword == Type).map(|index| members.remove(index));
+    let opening = opening.unwrap_or(ordered.len());
+    ordered.splice(opening..opening, members);
+    if let Some(new_type) = new_type {
+        ordered.insert(ordered.iter().position(|member| CONSTRAINTS.has(member.keyword)).unwrap_or(opening), new_type);
+    }
+    Node { value: Node::object(ordered).value, ..*template }
+}

@@ -1,0 +1,71 @@
+//! What a tree means as JSON Schema: where schemas stand in a document, their dialects and
+//! references, and the exact transformations that rewrites are made of.
+
+pub mod build;
+pub mod describe;
+mod dialect;
+mod disjoint;
+pub mod envelope;
+pub mod literal;
+pub mod merge;
+pub mod pattern;
+mod references;
+mod scope;
+pub mod shape;
+mod size;
+pub mod sniff;
+mod types;
+pub mod vocabulary;
+pub mod walk;
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashSet;
+
+pub use dialect::Dialect;
+pub use references::{Reach, References, Target, Unresolved, definition_of, definitions, reference_to};
+pub use size::Size;
+pub use types::Types;
+
+use crate::profile::Profile;
+use crate::syntax::{Document, Node};
+use envelope::Purpose;
+
+/// One schema, with what is needed to read any of its subschemas.
+pub struct Schema<'d> {
+    pub document: &'d Document,
+    pub profile: &'static Profile,
+    pub purpose: Purpose,
+    pub root: Node,
+    pub dialect: Dialect,
+    pub references: References,
+    shared_targets: OnceCell<FxHashSet<usize>>,
+    has_draft6_keywords: OnceCell<bool>,
+}
+
+impl<'d> Schema<'d> {
+    pub fn new(document: &'d Document, root: Node, purpose: Purpose, profile: &'static Profile) -> Self {
+        let dialect = Dialect::of(&root);
+        let references = References::index(document, &root, dialect);
+        Self {
+            document,
+            profile,
+            purpose,
+            root,
+            dialect,
+            references,
+            shared_targets: OnceCell::new(),
+            has_draft6_keywords: OnceCell::new(),
+        }
+    }
+
+    /// The same schema after a rewrite.
+    pub fn with_root(&self, root: Node) -> Self {
+        Self::new(self.document, root, self.purpose, self.profile)
+    }
+
+    /// What the subschema's `$ref` leads to.
+    pub fn target_of(&self, node: &Node) -> Option<&Node> {
+        self.references.resolve(node.get(crate::syntax::Keyword::Ref)?).ok()
+    }
+}

@@ -1,0 +1,174 @@
+//! Where each `$ref` leads.
+
+use std::cell::OnceCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+
+use super::vocabulary::{DEFINITIONS, REFERENCES};
+use super::{Dialect, scope, walk};
+use crate::syntax::Keyword::{self, *};
+use crate::syntax::{Document, Member, Node, Span};
+
+pub struct References {
+    root: Node,
+    defs: FxHashMap<SmolStr, Node>,
+    definitions: FxHashMap<SmolStr, Node>,
+    /// Every reference but `#` and a plainly spelt root definition, by the span of its value.
+    irregular: FxHashMap<Span, Result<Target, Unresolved>>,
+    outlying: Vec<Node>,
+    any: bool,
+    cyclic: OnceCell<FxHashSet<usize>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub node: Node,
+    pub reach: Reach,
+    /// A name for it among the root's definitions.
+    pub name: String,
+    /// It stands where a reference can take its place.
+    pub is_movable: bool,
+}
+
+/// Why the API cannot follow a reference that JSON Schema can.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// A root definition, spelt with escapes or with characters that need them.
+    Escaped,
+    /// Another place in the schema, or any place named by `$id` or an anchor.
+    Elsewhere,
+    OtherFile,
+}
+
+#[derive(Clone, Debug)]
+pub enum Unresolved {
+    Dangling,
+    Remote,
+    /// Why the other file could not be used.
+    Unreadable(String),
+}
+
+/// The table and the name in a reference such as `#/$defs/Name`.
+pub fn definition_of(reference: &str) -> Option<(Keyword, &str)> {
+    let (table, name) = reference.strip_prefix("#/")?.split_once('/')?;
+    let table = Keyword::of(table);
+    let needs_no_escape = |c: char| c.is_alphanumeric() || "-._!$&'()*+,;=:@?".contains(c);
+    (DEFINITIONS.has(table) && name.chars().all(needs_no_escape)).then_some((table, name))
+}
+
+pub fn reference_to(table: Keyword, name: &str) -> String {
+    format!("#/{}/{name}", table.name())
+}
+
+/// The root's definitions, each with its table.
+pub fn definitions(root: &Node) -> impl Iterator<Item = (Keyword, &Member)> {
+    let tables = root.members().iter().filter(|member| DEFINITIONS.has(member.keyword));
+    tables.flat_map(|table| table.value.members().iter().map(|definition| (table.keyword, definition)))
+}
+
+impl References {
+    pub(super) fn index(document: &Document, root: &Node, dialect: Dialect) -> Self {
+        let table = |keyword| {
+            let schemas = root.table(keyword).iter().filter(|entry| walk::is_schema(&entry.value));
+            schemas.map(|entry| (entry.key.clone(), entry.value.clone())).collect()
+        };
+        let mut references = Self {
+            root: root.clone(),
+            defs: table(Defs),
+            definitions: table(Definitions),
+            irregular: FxHashMap::default(),
+            outlying: Vec::new(),
+            any: false,
+            cyclic: OnceCell::new(),
+        };
+        let (mut any, mut all_plain, mut has_nested_resource) = (false, true, false);
+        walk::each_node(root, &mut |node| {
+            for member in node.members() {
+                if REFERENCES.has(member.keyword) {
+                    any = true;
+                    all_plain &= member.keyword == Ref && references.plain(&member.value).is_some();
+                } else if matches!(member.keyword, Id | Draft4Id) {
+                    has_nested_resource |= node.id() != root.id();
+                }
+            }
+        });
+        references.any = any;
+        if any && (has_nested_resource || !all_plain) {
+            (references.irregular, references.outlying) = scope::resolve_all(document, root, dialect, &references);
+        }
+        references
+    }
+
+    /// The target as the API reads the reference.
+    pub(super) fn plain(&self, reference: &Node) -> Option<&Node> {
+        let text = reference.as_str()?;
+        if text == "#" {
+            return Some(&self.root);
+        }
+        let (table, name) = definition_of(text)?;
+        if table == Defs { &self.defs } else { &self.definitions }.get(name)
+    }
+
+    /// The target of the value of a `$ref`.
+    pub fn resolve(&self, reference: &Node) -> Result<&Node, &Unresolved> {
+        match self.irregular.get(&reference.span) {
+            Some(resolved) => resolved.as_ref().map(|target| &target.node),
+            None => self.plain(reference).ok_or(&Unresolved::Dangling),
+        }
+    }
+
+    pub fn irregular(&self, reference: Span) -> Option<&Result<Target, Unresolved>> {
+        self.irregular.get(&reference)
+    }
+
+    /// The irregular references that lead somewhere, in the order of the text.
+    pub fn irregular_targets(&self) -> Vec<(Span, &Target)> {
+        let resolved = self.irregular.iter().filter_map(|(span, target)| Some((*span, target.as_ref().ok()?)));
+        let mut targets: Vec<_> = resolved.collect();
+        targets.sort_by_key(|&(span, _)| span);
+        targets
+    }
+
+    /// Targets in this file that no keyword holds, such as those under OpenAPI's `components`.
+    pub fn outlying(&self) -> &[Node] {
+        &self.outlying
+    }
+
+    pub fn has_unresolved(&self) -> bool {
+        self.irregular.values().any(Result::is_err)
+    }
+
+    pub fn any(&self) -> bool {
+        self.any
+    }
+
+    pub fn definition_names(&self) -> impl Iterator<Item = &str> {
+        self.defs.keys().chain(self.definitions.keys()).map(SmolStr::as_str)
+    }
+
+    /// Whether following `$ref` alone from this subschema comes back to it. One subschema of each
+    /// such cycle says yes, so that the cycle is reported once.
+    pub fn starts_cycle(&self, node: &Node) -> bool {
+        let next = |node: &Node| self.resolve(node.get(Ref)?).ok();
+        if !next(node).is_some_and(|target| target.has(Ref)) {
+            return false;
+        }
+        let cyclic = self.cyclic.get_or_init(|| {
+            let (mut visited_in, mut cyclic) = (FxHashMap::default(), FxHashSet::default());
+            walk::each_node(&self.root, &mut |start| {
+                let mut current = Some(start);
+                while let Some(node) = current.filter(|node| node.has(Ref)) {
+                    if let Some(&search) = visited_in.get(&node.id()) {
+                        cyclic.extend((search == start.id()).then_some(node.id()));
+                        break;
+                    }
+                    visited_in.insert(node.id(), start.id());
+                    current = next(node);
+                }
+            });
+            cyclic
+        });
+        cyclic.contains(&node.id())
+    }
+}

@@ -1,0 +1,179 @@
+//! Resolves references as JSON Schema does: by pointer, `$id` and anchor, and across files.
+
+use percent_encoding::percent_decode_str;
+use rustc_hash::{FxHashMap, FxHashSet};
+use url::Url;
+
+use super::vocabulary::{DEFINITIONS, REFERENCES};
+use super::{Dialect, Reach, References, Target, Unresolved, walk};
+use crate::syntax::Keyword::{self, *};
+use crate::syntax::{Document, Member, Node, Span, pointer};
+
+type Resolved = FxHashMap<Span, Result<Target, Unresolved>>;
+
+/// The references that the API would not read as JSON Schema does, and their outlying targets.
+pub(super) fn resolve_all(
+    document: &Document,
+    root: &Node,
+    dialect: Dialect,
+    plain: &References,
+) -> (Resolved, Vec<Node>) {
+    let mut scopes =
+        Scopes { document, root, dialect, named: <_>::default(), bases: <_>::default(), tables: <_>::default() };
+    scopes.index_file(root);
+    document.linked.iter().for_each(|source| scopes.index_file(&source.root));
+
+    let (mut resolved, mut outlying) = (Resolved::default(), Vec::new());
+    let mut visited = FxHashSet::default();
+    let mut pending = vec![root];
+    while let Some(top) = pending.pop() {
+        if visited.contains(&top.id()) {
+            continue;
+        }
+        if top.id() != root.id() && document.is_in_main(top.span) {
+            outlying.push(top.clone());
+        }
+        let mut holders = Vec::new();
+        collect_holders(top, document.is_in_main(top.span), &mut visited, &mut holders);
+        for (holder, member) in holders {
+            let outcome = scopes.resolve(holder, &member.value);
+            pending.extend(outcome.as_ref().ok().map(|(node, _)| *node).filter(|node| node.is_object()));
+            let as_the_api_reads_it = plain.plain(&member.value).filter(|_| member.keyword == Ref);
+            let is_regular = match (&outcome, as_the_api_reads_it) {
+                (Ok((node, _)), Some(read)) => std::ptr::eq(*node, read) || node.span == read.span,
+                _ => member.value.span.is_generated(),
+            };
+            if !is_regular {
+                resolved.insert(member.value.span, outcome.map(|(_, target)| target));
+            }
+        }
+    }
+    (resolved, outlying)
+}
+
+/// Another file's definitions matter only where something refers to them.
+fn collect_holders<'n>(
+    node: &'n Node,
+    with_definitions: bool,
+    visited: &mut FxHashSet<usize>,
+    found: &mut Vec<(&'n Node, &'n Member)>,
+) {
+    visited.insert(node.id());
+    let references =
+        node.members().iter().filter(|member| REFERENCES.has(member.keyword) && member.value.as_str().is_some());
+    found.extend(references.map(|member| (node, member)));
+    walk::each_child(node, |slot, child| {
+        if with_definitions || !DEFINITIONS.has(slot.keyword) {
+            collect_holders(child, with_definitions, visited, found);
+        }
+    });
+}
+
+struct Scopes<'n> {
+    document: &'n Document,
+    root: &'n Node,
+    dialect: Dialect,
+    /// Resources and anchors by their absolute URI.
+    named: FxHashMap<Url, &'n Node>,
+    /// The base URI in force at each subschema that a keyword holds.
+    bases: FxHashMap<usize, std::rc::Rc<Url>>,
+    /// Large objects by key, so that many pointers into one table stay cheap.
+    tables: FxHashMap<usize, FxHashMap<&'n str, &'n Node>>,
+}
+
+impl<'n> Scopes<'n> {
+    fn index_file(&mut self, root: &'n Node) {
+        let base = Url::parse(&format!("local://file-{}/", self.bases.len())).expect("this is a URL");
+        self.named.insert(base.clone(), root);
+        self.index(root, base.into());
+    }
+
+    fn index(&mut self, node: &'n Node, mut base: std::rc::Rc<Url>) {
+        let id = node.text(Id).or_else(|| node.text(Draft4Id).filter(|_| self.dialect == Dialect::Draft4));
+        if let Some(mut uri) = id.and_then(|id| base.join(id).ok()) {
+            if uri.fragment().is_some_and(|fragment| !fragment.is_empty()) {
+                self.named.entry(uri).or_insert(node);
+            } else {
+                uri.set_fragment(None);
+                self.named.entry(uri.clone()).or_insert(node);
+                base = uri.into();
+            }
+        }
+        for anchor in [Anchor, DynamicAnchor].into_iter().filter_map(|keyword| node.text(keyword)) {
+            self.named.extend(base.join(&format!("#{anchor}")).ok().map(|uri| (uri, node)));
+        }
+        walk::each_child(node, |_, child| self.index(child, base.clone()));
+        self.bases.insert(node.id(), base);
+    }
+
+    fn root_of(&self, span: Span) -> &'n Node {
+        if self.document.is_in_main(span) { self.root } else { &self.document.source_of(span).root }
+    }
+
+    fn resolve(&mut self, holder: &Node, reference: &Node) -> Result<(&'n Node, Target), Unresolved> {
+        let text = reference.as_str().unwrap_or_default();
+        let (address, written_fragment) = text.split_once('#').unwrap_or((text, ""));
+        let fragment = percent_decode_str(written_fragment).decode_utf8_lossy();
+        let file_root = self.root_of(reference.span);
+        let base = self.bases.get(&holder.id()).or_else(|| self.bases.get(&file_root.id()));
+        let uri =
+            base.and_then(|base| if address.is_empty() { Some(Url::clone(base)) } else { base.join(address).ok() });
+        let resource = match (uri.and_then(|uri| self.named.get(&uri)), self.document.links.get(&reference.span)) {
+            (Some(&resource), _) => resource,
+            (None, _) if address.is_empty() => file_root,
+            (None, Some(Ok(linked))) => linked.map_or(self.root, |index| &self.document.linked[index].root),
+            (None, Some(Err(reason))) => return Err(Unresolved::Unreadable(reason.clone())),
+            (None, None) => return Err(Unresolved::Remote),
+        };
+        // Generators often give every subschema an `$id` and still point from the file's root.
+        let node =
+            self.find(resource, &fragment).or_else(|| address.is_empty().then(|| self.find(file_root, &fragment))?);
+        let node = node.filter(|node| walk::is_schema(node)).ok_or(Unresolved::Dangling)?;
+
+        let segments: Vec<_> = pointer::segments(&fragment).collect();
+        let first = segments.first().map(|segment| Keyword::of(segment));
+        let names_root_definition = matches!((first, &segments[..]), (Some(table), [_, name])
+            if DEFINITIONS.has(table) && self.root.get(table).and_then(|table| self.child(table, name)).is_some_and(|found| found.span == node.span));
+        let reach = match () {
+            () if !self.document.is_in_main(node.span) => Reach::OtherFile,
+            () if address.is_empty() && names_root_definition => Reach::Escaped,
+            () => Reach::Elsewhere,
+        };
+        let is_movable = reach != Reach::OtherFile && (self.bases.contains_key(&node.id()) || first == Some(Other));
+        Ok((node, Target { node: node.clone(), reach, name: suggest_name(address, &fragment), is_movable }))
+    }
+
+    fn find(&mut self, resource: &'n Node, fragment: &str) -> Option<&'n Node> {
+        if fragment.is_empty() || fragment.starts_with('/') {
+            let found = pointer::segments(fragment).try_fold(resource, |node, segment| self.child(node, &segment));
+            return found.or_else(|| (fragment == "/").then_some(resource));
+        }
+        self.named.get(&self.bases.get(&resource.id())?.join(&format!("#{fragment}")).ok()?).copied()
+    }
+
+    fn child(&mut self, parent: &'n Node, segment: &str) -> Option<&'n Node> {
+        if parent.members().len() < 32 {
+            return pointer::step(parent, segment).map(pointer::Step::node);
+        }
+        let by_key = || parent.members().iter().map(|member| (&*member.key, &member.value)).collect();
+        self.tables.entry(parent.id()).or_insert_with(by_key).get(segment).copied()
+    }
+}
+
+/// The last name that the user chose on the way to the target, with what follows it.
+fn suggest_name(address: &str, fragment: &str) -> String {
+    let segments: Vec<_> = pointer::segments(fragment).collect();
+    let is_chosen = |index: usize| {
+        let is_keyword = Keyword::of(&segments[index]) != Other || segments[index].parse::<usize>().is_ok();
+        !is_keyword || index > 0 && matches!(Keyword::of(&segments[index - 1]), Properties | Defs | Definitions)
+    };
+    let name = match (0..segments.len()).rfind(|&index| is_chosen(index)) {
+        Some(index) => segments[index..].join("_"),
+        None if !fragment.is_empty() => fragment.to_owned(),
+        None => {
+            address.rsplit(['/', ':']).next().and_then(|file| file.split('.').next()).unwrap_or_default().to_owned()
+        }
+    };
+    let words = name.split(|c: char| !(c.is_ascii_alphanumeric() || "-._".contains(c))).filter(|word| !word.is_empty());
+    Some(words.collect::<Vec<_>>().join("_")).filter(|name| !name.is_empty()).unwrap_or_else(|| "Definition".to_owned())
+}

@@ -1,0 +1,181 @@
+//! A parsed file, with the files that its references lead to.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Member, Node, Span, json, pointer, yaml};
+
+/// The largest input that is read.
+pub const MAX_BYTES: usize = 64 << 20;
+/// The deepest nesting of objects and arrays that is read. It is jsonc-parser's own limit.
+pub const MAX_DEPTH: usize = 512;
+
+/// The language that a text is written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// JSON. Comments and trailing commas are read, with a warning.
+    Json,
+    /// JSON with comments and trailing commas.
+    Jsonc,
+    /// One YAML 1.2 document.
+    Yaml,
+}
+
+#[derive(Clone, Debug)]
+pub struct SyntaxError {
+    pub span: Span,
+    pub message: String,
+    /// The text may be fine, but it is past one of our limits.
+    pub over_limit: bool,
+}
+
+impl SyntaxError {
+    pub fn new(span: Span, message: impl Into<String>) -> Self {
+        Self { span, message: message.into(), over_limit: false }
+    }
+
+    pub(super) fn limit(span: Span, message: String) -> Self {
+        Self { span, message, over_limit: true }
+    }
+
+    pub(super) fn too_deep(span: Span) -> Self {
+        Self::limit(span, format!("objects and arrays are nested more than {MAX_DEPTH} deep, which is the limit"))
+    }
+
+    pub fn too_large() -> Self {
+        Self::limit(Span::GENERATED, format!("the input is larger than {} MiB, which is the limit", MAX_BYTES >> 20))
+    }
+}
+
+/// One text and its tree. Its spans start at `base`, so that a span also tells its file.
+#[derive(Debug)]
+pub struct Source {
+    /// The file's path, as it is shown.
+    pub name: String,
+    pub text: Arc<String>,
+    pub format: Format,
+    pub base: usize,
+    pub root: Node,
+    /// Members that a later one with the same key overrides. They are not in `root`.
+    pub shadowed: Vec<Shadowed>,
+    pub comments: Vec<Span>,
+    /// The first comment or trailing comma, which plain JSON does not allow.
+    pub extension: Option<Span>,
+}
+
+#[derive(Debug)]
+pub struct Shadowed {
+    pub member: Member,
+    pub parent: Span,
+    /// The key of the member that counts.
+    pub winner: Span,
+}
+
+/// What a parser gives back.
+pub(super) struct Parsed {
+    pub root: Node,
+    pub shadowed: Vec<Shadowed>,
+    pub comments: Vec<Span>,
+    pub extension: Option<Span>,
+}
+
+impl Source {
+    pub fn parse(name: &str, text: Arc<String>, format: Format, base: usize) -> Result<Self, SyntaxError> {
+        if text.len() > MAX_BYTES || base + text.len() > u32::MAX as usize {
+            return Err(SyntaxError::too_large());
+        }
+        let content = text.strip_prefix('\u{feff}').unwrap_or(&text);
+        let start = base + text.len() - content.len();
+        let Parsed { root, shadowed, comments, extension } = match format {
+            Format::Json | Format::Jsonc => json::parse(content, start)?,
+            Format::Yaml => yaml::parse(content, start)?,
+        };
+        Ok(Self { name: name.to_owned(), text, format, base, root, shadowed, comments, extension })
+    }
+}
+
+/// Where a reference to another file leads: an index into [`Document::linked`] (`None` for the
+/// main file itself), or why it leads nowhere.
+pub type Link = Result<Option<usize>, String>;
+
+#[derive(Debug)]
+pub struct Document {
+    pub main: Source,
+    /// In the order of their bases.
+    pub linked: Vec<Source>,
+    /// By the span of the reference's value.
+    pub links: FxHashMap<Span, Link>,
+}
+
+impl Document {
+    pub fn parse(name: &str, text: impl Into<Arc<String>>, format: Format) -> Result<Self, SyntaxError> {
+        let main = Source::parse(name, text.into(), format, 0)?;
+        Ok(Self { main, linked: Vec::new(), links: FxHashMap::default() })
+    }
+
+    pub fn source_of(&self, span: Span) -> &Source {
+        let after = self.linked.partition_point(|source| source.base <= span.start as usize);
+        after.checked_sub(1).map_or(&self.main, |index| &self.linked[index])
+    }
+
+    pub fn is_in_main(&self, span: Span) -> bool {
+        self.source_of(span).base == 0
+    }
+
+    /// The JSON Pointer of a key or value, within its own file.
+    pub fn pointer(&self, span: Span) -> String {
+        pointer::to(&self.source_of(span).root, span)
+    }
+
+    /// A short range that stands for the key or value at `span`: a keyword with its scalar value,
+    /// the key of a container, or else its first character.
+    pub fn highlight(&self, span: Span) -> Span {
+        let root = &self.source_of(span).root;
+        highlight_of(span, pointer::descend(root, span).last(), root)
+    }
+
+    /// Both [`Self::pointer`] and [`Self::highlight`], for the price of one.
+    pub fn locate(&self, span: Span) -> (String, Span) {
+        let root = &self.source_of(span).root;
+        let mut last = None;
+        let pointer = pointer::of_steps(pointer::descend(root, span).inspect(|&step| last = Some(step)));
+        (pointer, highlight_of(span, last, root))
+    }
+}
+
+fn highlight_of(span: Span, last: Option<pointer::Step<'_>>, root: &Node) -> Span {
+    let node = last.map_or(root, pointer::Step::node);
+    match last {
+        Some(pointer::Step::Member(member)) if span == member.key_span || span == node.span => {
+            if node.is_container() {
+                member.key_span
+            } else {
+                member.span()
+            }
+        }
+        _ if span == node.span && node.is_container() => Span { start: span.start, end: span.start + 1 },
+        _ => span,
+    }
+}
+
+/// Keeps the last member of each key, as JSON parsers do, and records the others.
+pub(super) fn without_duplicates(members: Arc<[Member]>, parent: Span, shadowed: &mut Vec<Shadowed>) -> Arc<[Member]> {
+    let distinct = if members.len() <= 16 {
+        let repeats = |index: usize| {
+            let member = &members[index];
+            members[..index].iter().any(|earlier| earlier.keyword == member.keyword && earlier.key == member.key)
+        };
+        !(1..members.len()).any(repeats)
+    } else {
+        members.iter().map(|member| &member.key).collect::<FxHashSet<_>>().len() == members.len()
+    };
+    if distinct {
+        return members;
+    }
+    let last: FxHashMap<_, _> = members.iter().map(|member| (&member.key, member.key_span)).collect();
+    let (kept, lost): (Vec<_>, Vec<_>) =
+        members.iter().cloned().partition(|member| last[&member.key] == member.key_span);
+    shadowed.extend(lost.into_iter().map(|member| Shadowed { winner: last[&member.key], member, parent }));
+    kept.into()
+}

@@ -1,0 +1,397 @@
+//! Turns a rewritten tree into the smallest edits of the JSON text that it came from.
+//!
+//! Nodes are matched by their spans. What did not change is not touched, what moved is copied
+//! from the text with its comments, and only what is new is printed.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Member, Node, Source, Span, pointer};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub span: Span,
+    pub text: String,
+}
+
+/// The edits, sorted and apart, that make `source` read as `new_root`.
+pub fn edits(source: &Source, new_root: &Node) -> Vec<Edit> {
+    let text = source.text.as_str();
+    let mut shadowed: FxHashMap<Span, Vec<&Member>> = FxHashMap::default();
+    for lost in &source.shadowed {
+        shadowed.entry(lost.parent).or_default().push(&lost.member);
+    }
+    let style = Style::of(text, &source.root);
+    let mut differ = Differ { source, text, style, shadowed, copied_comments: FxHashSet::default() };
+    let is_block = differ.line_start_before_items(&source.root).is_some();
+    let mut edits = Vec::new();
+    differ.node(&source.root, new_root, is_block.then_some(""), &mut edits);
+    let mut edits = joined(edits);
+    for edit in &mut edits {
+        differ.rescue_comments(edit);
+    }
+    edits
+}
+
+pub fn apply_edits(text: &str, edits: &[Edit]) -> String {
+    splice(text, Span::new(0, text.len()), edits)
+}
+
+fn splice(text: &str, within: Span, edits: &[Edit]) -> String {
+    let mut result = String::with_capacity(within.range().len());
+    let mut position = within.start as usize;
+    for edit in edits {
+        result.push_str(&text[position..edit.span.start as usize]);
+        result.push_str(&edit.text);
+        position = edit.span.end as usize;
+    }
+    result + &text[position..within.end as usize]
+}
+
+/// Sorts edits and joins those that touch, so that no editor has to order two at one position.
+fn joined(mut edits: Vec<Edit>) -> Vec<Edit> {
+    edits.sort_by_key(|edit| edit.span);
+    edits.dedup_by(|later, earlier| {
+        let touches = later.span.start <= earlier.span.end;
+        if touches {
+            earlier.span.end = earlier.span.end.max(later.span.end);
+            earlier.text.push_str(&later.text);
+        }
+        touches
+    });
+    edits
+}
+
+/// How the file is laid out, for printing new parts to match.
+struct Style<'a> {
+    newline: &'static str,
+    indent: &'a str,
+    /// What follows a colon or a comma: nothing in a minified file.
+    space: &'static str,
+    /// What stands inside the braces of a one-line object.
+    padding: &'static str,
+}
+
+impl<'a> Style<'a> {
+    fn of(text: &'a str, root: &Node) -> Self {
+        let newline = if text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r')) { "\r\n" } else { "\n" };
+        let mut indents = text[root.span.range()].lines().skip(1).map(leading_blank);
+        let indent = indents.find(|indent| !indent.is_empty()).unwrap_or("  ");
+        let space = if text.contains("\": ") || text.contains("\" : ") || !text.contains("\":") { " " } else { "" };
+        let padding = if text.contains("{ \"") || !text.contains("{\"") { space } else { "" };
+        Self { newline, indent, space, padding }
+    }
+}
+
+fn leading_blank(line: &str) -> &str {
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
+/// A member or an element.
+#[derive(Clone, Copy)]
+struct Item<'a> {
+    member: Option<&'a Member>,
+    value: &'a Node,
+}
+
+impl<'a> Item<'a> {
+    fn all(container: &'a Node) -> impl Iterator<Item = Self> {
+        let members = container.members().iter().map(Self::of_member);
+        members.chain(container.elements().iter().map(|value| Self { member: None, value }))
+    }
+
+    fn of_member(member: &'a Member) -> Self {
+        Self { member: Some(member), value: &member.value }
+    }
+
+    fn identity(self) -> Span {
+        self.member.map_or(self.value.span, |member| member.key_span)
+    }
+
+    fn extent(self) -> Span {
+        self.member.map_or(self.value.span, Member::span)
+    }
+}
+
+/// What becomes of one item of the old container.
+#[derive(Clone, Default)]
+struct Fate<'a> {
+    successor: Option<Item<'a>>,
+    followers: Vec<Item<'a>>,
+}
+
+/// The indentation of the line that a value starts on, or `None` where it must stay on one line.
+type Indent<'a> = Option<&'a str>;
+
+struct Differ<'a> {
+    source: &'a Source,
+    text: &'a str,
+    style: Style<'a>,
+    shadowed: FxHashMap<Span, Vec<&'a Member>>,
+    copied_comments: FxHashSet<Span>,
+}
+
+impl<'a> Differ<'a> {
+    fn node(&mut self, old: &'a Node, new: &'a Node, indent: Indent<'_>, edits: &mut Vec<Edit>) {
+        if !old.is_container() || old.id() == new.id() {
+            if old != new {
+                edits.push(Edit { span: old.span, text: self.render(new, indent) });
+            }
+        } else if old.span == new.span && old.is_object() == new.is_object() && new.is_container() {
+            self.container(old, new, indent, edits);
+        } else if old != new {
+            // A value that was written on one line stays on one line.
+            let indent =
+                indent.filter(|_| old.children().next().is_none() || self.text[old.span.range()].contains('\n'));
+            edits.push(Edit { span: old.span, text: self.render(new, indent) });
+        }
+    }
+
+    fn container(&mut self, old: &'a Node, new: &'a Node, indent: Indent<'_>, edits: &mut Vec<Edit>) {
+        let inner = self.line_start_before_items(old).map(|start| leading_blank(&self.text[start..]));
+        if Item::all(old).map(Item::identity).eq(Item::all(new).map(Item::identity)) {
+            for (before, after) in Item::all(old).zip(Item::all(new)) {
+                self.item(before, after, inner, edits);
+            }
+            return;
+        }
+        let (items, leaders, fates) = self.pair_up(old, new);
+        let Some(last_kept) = fates.iter().rposition(|fate| fate.successor.is_some()) else {
+            let indent = indent.filter(|_| items.is_empty() || inner.is_some());
+            edits.push(Edit { span: old.span, text: self.print(new, indent) });
+            return;
+        };
+        let separator = inner.map_or(self.style.space.to_owned(), |inner| format!("{}{inner}", self.style.newline));
+        let has_trailing_comma = items.last().is_some_and(|item| self.comma_after(item.extent()).is_some());
+        for leader in leaders {
+            let rendered = self.render_item(leader, inner);
+            edits.push(match inner {
+                Some(_) => insertion(self.past_comments(old.span.start + 1), format!("{separator}{rendered},")),
+                None => insertion(items[0].extent().start, format!("{rendered},{separator}")),
+            });
+        }
+        for (index, (&item, fate)) in items.iter().zip(&fates).enumerate() {
+            let (extent, comma) = (item.extent(), self.comma_after(item.extent()));
+            let Some(successor) = fate.successor else {
+                self.remove(extent, comma, index > last_kept, edits);
+                continue;
+            };
+            self.item(item, successor, inner, edits);
+            let more_follow = index < last_kept || has_trailing_comma;
+            match (comma, more_follow || !fate.followers.is_empty()) {
+                (None, true) => edits.push(insertion(extent.end, ",".to_owned())),
+                (Some(comma), false) => edits.push(Edit { span: comma, text: String::new() }),
+                _ => {}
+            }
+            if !fate.followers.is_empty() {
+                let rendered: Vec<String> = fate.followers.iter().map(|&new| self.render_item(new, inner)).collect();
+                let text = format!(
+                    "{separator}{}{}",
+                    rendered.join(&format!(",{separator}")),
+                    if more_follow { "," } else { "" }
+                );
+                let end = comma.map_or(extent.end, |comma| comma.end);
+                edits.push(insertion(if inner.is_some() { self.past_comments(end) } else { end }, text));
+            }
+        }
+    }
+
+    /// Matches new items to old ones in order. Returns the old items, the new items that come
+    /// before them all, and each old item's fate.
+    fn pair_up(&self, old: &'a Node, new: &'a Node) -> (Vec<Item<'a>>, Vec<Item<'a>>, Vec<Fate<'a>>) {
+        let shadowed = self.shadowed.get(&old.span).map_or(&[][..], Vec::as_slice);
+        let mut items: Vec<Item<'a>> =
+            Item::all(old).chain(shadowed.iter().map(|member| Item::of_member(member))).collect();
+        items.sort_by_key(|item| item.identity());
+        let position = |item: Item<'_>| items.binary_search_by_key(&item.identity(), |old| old.identity()).ok();
+        let mut fates = vec![Fate::default(); items.len()];
+        // An overridden duplicate stays for as long as the member that overrides it does.
+        for member in shadowed.iter().filter(|member| {
+            new.entry(&member.key)
+                .is_some_and(|kept| old.span.contains(kept.key_span) && kept.key_span > member.key_span)
+        }) {
+            let item = Item::of_member(member);
+            fates[position(item).expect("it was added above")].successor = Some(item);
+        }
+        let (mut leaders, mut waiting, mut next) = (Vec::new(), Vec::new(), 0);
+        for item in Item::all(new).map(Some).chain([None]) {
+            let index = match item.map(|item| (item, position(item))) {
+                Some((_, Some(index))) if index >= next => index,
+                Some((item, _)) => {
+                    waiting.push(item);
+                    continue;
+                }
+                None => items.len(),
+            };
+            // New items take the places of removed ones, and the rest follow the last kept item.
+            let mut anchor = next.checked_sub(1);
+            let mut newcomers = waiting.drain(..);
+            for (place, fate) in fates.iter_mut().enumerate().take(index).skip(next) {
+                if fate.successor.is_none()
+                    && let Some(newcomer) = newcomers.next()
+                {
+                    fate.successor = Some(newcomer);
+                    anchor = Some(place);
+                }
+            }
+            anchor.map_or(&mut leaders, |anchor| &mut fates[anchor].followers).extend(newcomers);
+            if let Some(fate) = fates.get_mut(index) {
+                fate.successor = item;
+            }
+            next = index + 1;
+        }
+        (items, leaders, fates)
+    }
+
+    fn item(&mut self, old: Item<'a>, new: Item<'a>, indent: Indent<'_>, edits: &mut Vec<Edit>) {
+        if let (Some(before), Some(after)) = (old.member, new.member)
+            && before.key != after.key
+        {
+            edits.push(Edit { span: before.key_span, text: Node::from(&*after.key).to_string() });
+        }
+        self.node(old.value, new.value, indent, edits);
+    }
+
+    fn remove(&self, extent: Span, comma: Option<Span>, is_at_end: bool, edits: &mut Vec<Edit>) {
+        let mut end = extent.end as usize;
+        match comma {
+            Some(comma) if self.text[end..comma.start as usize].trim_matches(' ').is_empty() => {
+                end = comma.end as usize
+            }
+            Some(comma) => edits.push(Edit { span: comma, text: String::new() }),
+            None => {}
+        }
+        let before = self.text[..extent.start as usize].trim_end_matches([' ', '\t']);
+        let after = self.text[end..].trim_start_matches([' ', '\t']);
+        let next_line = after.strip_prefix("\r\n").or_else(|| after.strip_prefix('\n'));
+        let span = match next_line {
+            Some(rest) if before.ends_with('\n') => Span::new(before.len(), self.text.len() - rest.len()),
+            _ if (is_at_end || next_line.is_some()) && !before.ends_with('\n') => Span::new(before.len(), end),
+            _ => Span::new(extent.start as usize, self.text.len() - after.len()),
+        };
+        edits.push(Edit { span, text: String::new() });
+    }
+
+    /// Where the first item's line starts, if the container has its items on lines of their own.
+    fn line_start_before_items(&self, container: &Node) -> Option<usize> {
+        let first = Item::all(container).next()?.extent().start as usize;
+        let opening = container.span.start as usize;
+        self.text[opening..first].rfind('\n').map(|offset| opening + offset + 1)
+    }
+
+    fn comment_at(&self, offset: usize) -> Option<Span> {
+        let comments = &self.source.comments;
+        comments.binary_search_by_key(&offset, |comment| comment.start as usize).ok().map(|index| comments[index])
+    }
+
+    fn comma_after(&self, item: Span) -> Option<Span> {
+        let mut offset = item.end as usize;
+        loop {
+            offset = self.text.len() - self.text[offset..].trim_start().len();
+            match self.comment_at(offset) {
+                Some(comment) => offset = comment.end as usize,
+                None => return self.text[offset..].starts_with(',').then(|| Span::new(offset, offset + 1)),
+            }
+        }
+    }
+
+    /// Moves past the comments that close the line, which belong to what stands before them.
+    fn past_comments(&self, mut offset: u32) -> u32 {
+        while let Some(comment) = self.comment_at(offset as usize + leading_blank(&self.text[offset as usize..]).len())
+        {
+            offset = comment.end;
+        }
+        offset
+    }
+
+    fn comments_in(&self, span: Span) -> &'a [Span] {
+        let comments = &self.source.comments;
+        let first = comments.partition_point(|comment| comment.start < span.start);
+        &comments[first..comments.partition_point(|comment| comment.start < span.end).max(first)]
+    }
+
+    fn indent_at(&self, offset: usize) -> &'a str {
+        leading_blank(&self.text[self.text[..offset].rfind('\n').map_or(0, |at| at + 1)..])
+    }
+
+    /// Puts back the comments that an edit would delete and that were not copied elsewhere.
+    fn rescue_comments(&self, edit: &mut Edit) {
+        let (start, newline) = (edit.span.start as usize, self.style.newline);
+        let mut rescued = String::new();
+        for comment in self.comments_in(edit.span).iter().filter(|comment| !self.copied_comments.contains(comment)) {
+            let written = &self.text[comment.range()];
+            rescued += &if self.text[..start].ends_with('\n') {
+                format!("{}{written}{newline}", self.indent_at(start))
+            } else if written.starts_with("//") {
+                format!("{written}{newline}{}", self.indent_at(start))
+            } else {
+                format!("{written} ")
+            };
+        }
+        edit.text.insert_str(0, &rescued);
+    }
+
+    fn render_item(&mut self, item: Item<'a>, indent: Indent<'_>) -> String {
+        let value = self.render(item.value, indent);
+        match item.member {
+            Some(member) => format!("{}:{}{value}", Node::from(&*member.key), self.style.space),
+            None => value,
+        }
+    }
+
+    /// The text of a node in a new place: its old text with its own edits, if it has one.
+    fn render(&mut self, new: &'a Node, indent: Indent<'_>) -> String {
+        let is_written = !new.span.is_generated() && new.span.end as usize <= self.text.len();
+        let old = if is_written { pointer::node_at(&self.source.root, new.span) } else { None };
+        let old = match old {
+            Some(old) if !new.is_container() && old == new => return self.text[old.span.range()].to_owned(),
+            Some(old)
+                if new.is_container() && old.is_object() == new.is_object() && old.children().next().is_some() =>
+            {
+                old
+            }
+            _ => return self.print(new, indent),
+        };
+        let is_block = self.text[old.span.range()].contains('\n');
+        let old_indent = if is_block { self.indent_at(old.span.start as usize) } else { "" };
+        let mut edits = Vec::new();
+        self.node(old, new, is_block.then_some(old_indent), &mut edits);
+        let edits = joined(edits);
+        for &comment in self.comments_in(old.span) {
+            let preceding = edits[..edits.partition_point(|edit| edit.span.start <= comment.start)].last();
+            if !preceding.is_some_and(|edit| edit.span.contains(comment)) {
+                self.copied_comments.insert(comment);
+            }
+        }
+        let copy = splice(self.text, old.span, &edits);
+        match indent {
+            Some(indent) if indent != old_indent => copy.replace(&format!("\n{old_indent}"), &format!("\n{indent}")),
+            _ => copy,
+        }
+    }
+
+    fn print(&mut self, node: &'a Node, indent: Indent<'_>) -> String {
+        if node.children().next().is_none() {
+            return match node.as_number() {
+                Some(digits) => digits.to_owned(),
+                None => node.to_string(),
+            };
+        }
+        let Style { newline, indent: unit, space, padding } = self.style;
+        let (open, close, padding) = if node.is_object() { ('{', '}', padding) } else { ('[', ']', "") };
+        let is_short =
+            node.members().len() <= 1 && !node.children().any(Node::is_container) && node.to_string().len() <= 60;
+        let indent = indent.filter(|_| !is_short);
+        let inner = indent.map(|indent| format!("{indent}{unit}"));
+        let items: Vec<String> = Item::all(node).map(|item| self.render_item(item, inner.as_deref())).collect();
+        match (indent, inner) {
+            (Some(outer), Some(inner)) => {
+                format!("{open}{newline}{inner}{}{newline}{outer}{close}", items.join(&format!(",{newline}{inner}")))
+            }
+            _ => format!("{open}{padding}{}{padding}{close}", items.join(&format!(",{space}"))),
+        }
+    }
+}
+
+fn insertion(at: u32, text: String) -> Edit {
+    Edit { span: Span { start: at, end: at }, text }
+}

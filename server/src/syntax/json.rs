@@ -1,0 +1,129 @@
+//! JSON and JSONC, read by jsonc-parser.
+
+use jsonc_parser::ast;
+use jsonc_parser::common::{Range, Ranged};
+use jsonc_parser::errors::{ParseError, ParseErrorKind};
+use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions, ParseResult};
+
+use super::document::{Parsed, Shadowed, without_duplicates};
+use super::{Keyword, Member, Node, Quoted, Span, SyntaxError, Value};
+
+pub(super) fn parse(text: &str, base: usize) -> Result<Parsed, SyntaxError> {
+    let mut builder = Builder { text, base, shadowed: Vec::new(), error: None };
+    // The strict reading is the faster one, and its failure shows the first comment or comma.
+    let (result, extension) = match read(text, false) {
+        Err(error)
+            if matches!(
+                error.kind(),
+                ParseErrorKind::CommentsNotAllowed | ParseErrorKind::TrailingCommasNotAllowed
+            ) =>
+        {
+            (read(text, true), Some(builder.span(error.range())))
+        }
+        result => (result, None),
+    };
+    let result = result.map_err(|error| builder.syntax_error(&error))?;
+    let comments = result.comments.iter().flat_map(|comments| comments.all_comments());
+    let mut comments: Vec<Span> = comments.map(|comment| builder.span(comment.range())).collect();
+    comments.sort_unstable();
+    comments.dedup();
+    let value = result.value.ok_or_else(|| SyntaxError::new(Span::new(base, base), "there is no JSON value"))?;
+    let root = builder.node(&value);
+    builder.error.map_or(Ok(Parsed { root, shadowed: builder.shadowed, comments, extension }), Err)
+}
+
+/// Reads data, not a schema: plain JSON in which no key is repeated, since one would be lost.
+pub fn parse_value(text: &str) -> Result<Node, SyntaxError> {
+    let Parsed { root, shadowed, extension, .. } = parse(text, 0)?;
+    if let Some(span) = extension {
+        return Err(SyntaxError::new(span, "JSON has no comments or trailing commas"));
+    }
+    match shadowed.first() {
+        Some(lost) => Err(SyntaxError::new(lost.winner, format!("the key {} is repeated", Quoted(&lost.member.key)))),
+        None => Ok(root),
+    }
+}
+
+fn read(text: &str, jsonc: bool) -> Result<ParseResult<'_>, ParseError> {
+    let comments = if jsonc { CommentCollectionStrategy::Separate } else { CommentCollectionStrategy::Off };
+    // Every option defaults to lenient, so none is left to its default.
+    let options = ParseOptions {
+        allow_comments: jsonc,
+        allow_trailing_commas: jsonc,
+        allow_loose_object_property_names: false,
+        allow_missing_commas: false,
+        allow_single_quoted_strings: false,
+        allow_hexadecimal_numbers: false,
+        allow_unary_plus_numbers: false,
+        allow_bare_decimal_point_numbers: false,
+        allow_non_finite_numbers: false,
+        allow_extended_string_escapes: false,
+    };
+    jsonc_parser::parse_to_ast(text, &CollectOptions { comments, tokens: false }, &options)
+}
+
+struct Builder<'a> {
+    text: &'a str,
+    base: usize,
+    shadowed: Vec<Shadowed>,
+    error: Option<SyntaxError>,
+}
+
+impl Builder<'_> {
+    fn span(&self, range: Range) -> Span {
+        Span::new(self.base + range.start, self.base + range.end)
+    }
+
+    fn node(&mut self, value: &ast::Value<'_>) -> Node {
+        let span = self.span(value.range());
+        let value = match value {
+            ast::Value::NullKeyword(_) => Value::Null,
+            ast::Value::BooleanLit(flag) => Value::Bool(flag.value),
+            ast::Value::NumberLit(number) => Value::Number(number.value.into()),
+            ast::Value::StringLit(string) => {
+                self.refuse_raw_controls(string.range);
+                Value::String(string.value.as_ref().into())
+            }
+            ast::Value::Array(array) => Value::Array(array.elements.iter().map(|element| self.node(element)).collect()),
+            ast::Value::Object(object) => {
+                let members = object.properties.iter().map(|property| self.member(property)).collect();
+                Value::Object(without_duplicates(members, span, &mut self.shadowed))
+            }
+        };
+        Node::new(value, span)
+    }
+
+    fn member(&mut self, property: &ast::ObjectProp<'_>) -> Member {
+        let (key, range) = (property.name.as_str(), property.name.range());
+        let keyword = Keyword::of(key);
+        if keyword == Keyword::Other {
+            self.refuse_raw_controls(range);
+        }
+        Member { key: key.into(), keyword, key_span: self.span(range), value: self.node(&property.value) }
+    }
+
+    /// jsonc-parser lets a string run over a line end or hold a tab, which no JSON reader accepts.
+    fn refuse_raw_controls(&mut self, range: Range) {
+        let bytes = &self.text.as_bytes()[range.start..range.end];
+        if bytes.iter().fold(false, |found, &byte| found | (byte < b' ')) && self.error.is_none() {
+            let at = range.start + bytes.iter().take_while(|&&byte| byte >= b' ').count();
+            let message = "a string holds a raw line break, tab or control character: close the string, or escape it";
+            self.error = Some(SyntaxError::new(self.span(Range::new(range.start, at)), message));
+        }
+    }
+
+    fn syntax_error(&self, error: &ParseError) -> SyntaxError {
+        let Range { start, end } = error.range();
+        let start = self.text.floor_char_boundary(start);
+        let line_end = self.text[start..].find(['\r', '\n']).map_or(self.text.len(), |length| start + length);
+        let span = self.span(Range::new(start, self.text.ceil_char_boundary(end.clamp(start, line_end))));
+        if matches!(error.kind(), ParseErrorKind::NestingDepthExceeded) {
+            return SyntaxError::too_deep(span);
+        }
+        let mut message = error.kind().to_string();
+        if let Some(initial) = message.get_mut(..1) {
+            initial.make_ascii_lowercase();
+        }
+        SyntaxError::new(span, message)
+    }
+}

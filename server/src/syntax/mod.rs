@@ -1,0 +1,20 @@
+//! Text to a tree with byte spans, and a changed tree back to text edits.
+
+mod document;
+mod edit;
+mod json;
+mod keyword;
+mod lines;
+pub mod number;
+pub mod pointer;
+mod quote;
+mod tree;
+mod yaml;
+
+pub use document::{Document, Format, Link, MAX_BYTES, MAX_DEPTH, Source, SyntaxError};
+pub use edit::{Edit, apply_edits, edits};
+pub use json::parse_value;
+pub use keyword::{Keyword, Keywords};
+pub use lines::{LineColumn, Lines};
+pub use quote::{Quoted, printable, shorten};
+pub use tree::{Member, Node, Span, Value};

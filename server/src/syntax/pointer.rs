@@ -1,0 +1,107 @@
+//! JSON Pointers, and the way from a span back to its place in the tree.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use super::{Member, Node, Span};
+
+/// One step from a container to a child.
+#[derive(Clone, Copy)]
+pub enum Step<'a> {
+    Member(&'a Member),
+    Element(usize, &'a Node),
+}
+
+impl<'a> Step<'a> {
+    pub fn node(self) -> &'a Node {
+        match self {
+            Self::Member(member) => &member.value,
+            Self::Element(_, element) => element,
+        }
+    }
+}
+
+/// The steps from `root` down to the innermost key or value that holds `span`.
+pub fn descend(root: &Node, span: Span) -> impl Iterator<Item = Step<'_>> {
+    let mut current = Some(root);
+    std::iter::from_fn(move || {
+        let parent = current.take().filter(|parent| parent.span != span)?;
+        let step = match holding(parent.members(), span, Member::span) {
+            Some(index) => Step::Member(&parent.members()[index]),
+            None => holding(parent.elements(), span, |element| element.span)
+                .map(|index| Step::Element(index, &parent.elements()[index]))?,
+        };
+        current = Some(step.node()).filter(|child| child.span.contains(span));
+        Some(step)
+    })
+}
+
+fn holding<T>(items: &[T], span: Span, extent: impl Fn(&T) -> Span) -> Option<usize> {
+    let sorted = items.partition_point(|item| extent(item).start <= span.start).checked_sub(1);
+    // What a YAML merge key brings in is out of order.
+    sorted
+        .filter(|&index| extent(&items[index]).contains(span))
+        .or_else(|| items.iter().position(|item| extent(item).contains(span)))
+}
+
+/// The node that stands exactly at `span`.
+pub fn node_at(root: &Node, span: Span) -> Option<&Node> {
+    Some(descend(root, span).last().map_or(root, Step::node)).filter(|node| node.span == span)
+}
+
+pub fn to(root: &Node, span: Span) -> String {
+    of_steps(descend(root, span))
+}
+
+pub fn of_steps<'a>(steps: impl Iterator<Item = Step<'a>>) -> String {
+    let mut pointer = String::with_capacity(96);
+    for step in steps {
+        match step {
+            Step::Member(member) => push(&mut pointer, &member.key),
+            Step::Element(index, _) => push_index(&mut pointer, index),
+        }
+    }
+    pointer
+}
+
+pub fn push(pointer: &mut String, key: &str) {
+    pointer.push('/');
+    if key.bytes().any(|byte| matches!(byte, b'~' | b'/')) {
+        pointer.push_str(&key.replace('~', "~0").replace('/', "~1"));
+    } else {
+        pointer.push_str(key);
+    }
+}
+
+pub fn push_index(pointer: &mut String, index: usize) {
+    write!(pointer, "/{index}").expect("a string accepts any write");
+}
+
+pub fn segments(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    pointer.split('/').skip(1).map(|segment| {
+        if segment.contains('~') { segment.replace("~1", "/").replace("~0", "~").into() } else { segment.into() }
+    })
+}
+
+/// The step that one segment of a pointer takes from `parent`.
+pub fn step<'a>(parent: &'a Node, segment: &str) -> Option<Step<'a>> {
+    if parent.is_object() {
+        return parent.entry(segment).map(Step::Member);
+    }
+    let index = segment.parse().ok()?;
+    Some(Step::Element(index, parent.elements().get(index)?))
+}
+
+pub fn get<'a>(root: &'a Node, pointer: &str) -> Option<&'a Node> {
+    segments(pointer).try_fold(root, |node, segment| step(node, &segment).map(Step::node))
+}
+
+pub fn get_mut<'a>(root: &'a mut Node, pointer: &str) -> Option<&'a mut Node> {
+    segments(pointer).try_fold(root, |node, segment| {
+        if node.is_object() {
+            node.field_mut(&segment)
+        } else {
+            node.elements_mut().get_mut(segment.parse::<usize>().ok()?)
+        }
+    })
+}
