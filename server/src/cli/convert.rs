@@ -44,7 +44,7 @@ pub fn convert(options: &args::Convert, workspace: &Workspace) -> Result<Exit, S
     };
     io::stdout().write_all((output.pretty() + "\n").as_bytes())?;
     let residuals: usize = conversions.iter().map(|conversion| conversion.residuals.len()).sum();
-    let decoding = match (conversions.iter().any(Conversion::needs_decoding), residuals) {
+    let decoding = match (conversions.iter().any(|conversion| !conversion.reshapes.is_empty()), residuals) {
         (true, _) => "answers need decoding: see `schema-lsp preview` and `schema-lsp decode`",
         (false, 0) => "answers need no decoding",
         (false, _) => "answers keep their shape, and `schema-lsp decode` runs the checks",
@@ -88,7 +88,12 @@ pub fn preview(options: &args::Preview, workspace: &Workspace) -> Result<Exit, S
     } else {
         let locate =
             |place: &Place<'_>| format!("{}:{}:{}", printable(place.file), place.start.line, place.start.column);
-        previews.iter().map(|preview| preview.to_text(locate)).collect::<Vec<_>>().join("\n")
+        previews
+            .iter()
+            .flat_map(|preview| preview.to_lines(locate))
+            .map(|(line, _)| line)
+            .collect::<Vec<_>>()
+            .join("\n")
     };
     io::stdout().write_all(text.as_bytes())?;
     Ok(Exit::Fine)

@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use crate::project::Workspace;
-use crate::syntax::printable;
+use crate::syntax::{counted, printable};
 use args::{Arguments, Command};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -101,8 +101,4 @@ fn note(message: &str) {
 
 fn complain(message: &str) {
     note(&format!("error: {}", message.lines().map(printable).collect::<Vec<_>>().join("\n")));
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -42,7 +42,7 @@ impl Codec {
         conversion: Conversion,
         profile: &'static Profile,
     ) -> Result<Self, String> {
-        let Conversion { provider, plan, bundled, residuals } = conversion;
+        let Conversion { provider, plan, bundled, residuals, .. } = conversion;
         let forms = Forms::compile(&provider, &plan);
         let source_checks = Validators::of_source(&Schema::new(&document, bundled, found.purpose(), profile))?;
         let provider_checks = Validators::of_provider(&provider)?;

@@ -17,11 +17,13 @@ pub struct Problem {
     pub file: Option<String>,
     /// A sentence that can be sent back to the model for a retry.
     pub message: String,
+    #[serde(skip)]
+    pub(crate) origin: Span,
 }
 
 impl Problem {
     pub(crate) fn general(message: String) -> Self {
-        Self { path: String::new(), pointer: String::new(), file: None, message }
+        Self { path: String::new(), pointer: String::new(), file: None, message, origin: Span::GENERATED }
     }
 
     pub(super) fn not_json(text: &str, error: &SyntaxError) -> Self {
@@ -73,7 +75,13 @@ impl Faults {
         let problem = |Fault { path, origin, predicate }: Fault| {
             let subject = if path.is_empty() { "The value".to_owned() } else { format!("The value at {path}") };
             let file = (!document.is_in_main(origin)).then(|| document.source_of(origin).name.clone());
-            Problem { path, pointer: document.pointer(origin), file, message: format!("{subject} {predicate}.") }
+            Problem {
+                path,
+                pointer: document.pointer(origin),
+                file,
+                origin,
+                message: format!("{subject} {predicate}."),
+            }
         };
         self.or_at(root).0.into_iter().map(problem).collect()
     }

@@ -49,7 +49,7 @@ impl Validators {
     fn new(schema: Node, key: fn(&Node) -> usize) -> Result<Self, String> {
         let mut parts = FxHashMap::default();
         index_parts(&schema, &mut String::new(), &mut |node, at| {
-            drop(parts.entry(key(node)).or_insert_with(|| (at.to_owned(), OnceLock::new())))
+            parts.entry(key(node)).or_insert_with(|| (at.to_owned(), OnceLock::new()));
         });
         parts.remove(&Self::key_of_origin(Span::GENERATED));
         let mut encoded = schema.clone();

@@ -15,6 +15,7 @@ pub struct Conversion {
     pub plan: Plan,
     /// The source with every reference leading to a root definition, other files' included.
     pub bundled: Node,
+    pub reshapes: Vec<Reshape>,
     pub residuals: Vec<Residual>,
 }
 
@@ -42,15 +43,7 @@ impl Conversion {
             return Err(obstacles);
         }
         let residuals = outcome::residuals(&plan, &provider, || schema.with_root(bundled.clone()));
-        Ok(Self { provider, plan, bundled, residuals })
-    }
-
-    pub fn needs_decoding(&self) -> bool {
-        walk::any_node(&self.provider, |node| self.plan.shapes(node).next().is_some())
-    }
-
-    pub fn reshapes(&self) -> Vec<Reshape> {
-        outcome::reshapes(&self.plan, &self.provider)
+        Ok(Self { reshapes: outcome::reshapes(&plan, &provider), provider, plan, bundled, residuals })
     }
 }
 

@@ -34,9 +34,7 @@ pub fn fix_document(
     let mut is_any_allowed = false;
     for found in contents.schemas().iter().filter(|found| may_change(found)) {
         is_any_allowed = true;
-        let extent = found.root.span;
-        let own = &findings[findings.partition_point(|finding| finding.at.start < extent.start)
-            ..findings.partition_point(|finding| finding.at.start < extent.end)];
+        let own = rules::within(findings, found.root.span);
         if !own.iter().any(|finding| selection.fix_for(finding).is_some()) {
             continue;
         }

@@ -8,7 +8,7 @@ use crate::profile::Profile;
 use crate::rewrite::{NullMeaning, Shape};
 use crate::schema::Size;
 use crate::schema::envelope::Found;
-use crate::syntax::{Document, Node, Quoted, Span};
+use crate::syntax::{Document, Node, Quoted, Span, printable, shorten};
 
 /// `P` is how the reader names a place in the source.
 #[derive(Serialize)]
@@ -63,12 +63,12 @@ impl<P> Preview<P> {
         profile: &Profile,
         mut place: impl FnMut(Span) -> P,
     ) -> Self {
-        let reshape = |reshape: Reshape| ChangedShape {
+        let reshape = |reshape: &Reshape| ChangedShape {
             pointer: document.pointer(reshape.origin),
             words: ShapeWords::of(&reshape.shape),
             place: place(reshape.origin),
         };
-        let reshapes = conversion.reshapes().into_iter().map(reshape).collect();
+        let reshapes = conversion.reshapes.iter().map(reshape).collect();
         let residuals = conversion.residuals.iter().map(|residual| ResidualCheck {
             pointer: document.pointer(residual.origin),
             check: residual.check.clone(),
@@ -99,7 +99,7 @@ pub fn limit_use(provider: &Node, profile: &Profile) -> [LimitUse; 4] {
 
 impl ShapeWords {
     pub fn of(shape: &Shape) -> Self {
-        let key = |name: &str| Node::from(&*crate::syntax::shorten(name, 40));
+        let key = |name: &str| Node::from(&*shorten(name, 40));
         let words = |kind, summary, before: &str, after: &str| Self {
             kind,
             summary,
@@ -109,7 +109,7 @@ impl ShapeWords {
         const PAIRS: &str = r#"[{"0": "k", "1": …}]"#;
         match shape {
             Shape::Optional { name, null: NullMeaning::Null { default } } => {
-                let after = format!("{{{}: {}}}", key(name), crate::syntax::shorten(&default.to_string(), 40));
+                let after = format!("{{{}: {}}}", key(name), shorten(&default.to_string(), 40));
                 words("optional", "an absent property is sent as its default", "{}", &after)
             }
             Shape::Optional { name, .. } => {
@@ -140,31 +140,31 @@ impl ShapeWords {
 }
 
 impl<P> Preview<P> {
-    /// The preview as plain text. `locate` writes a place for the reader.
-    pub fn to_text(&self, locate: impl Fn(&P) -> String) -> String {
-        use crate::syntax::printable;
-        let place = |pointer: &str, place: &P| {
-            format!("{}  {}", if pointer.is_empty() { "(root)".into() } else { printable(pointer) }, locate(place))
+    /// The preview as lines of plain text, each with the place that it is about. `locate` writes a
+    /// place for the reader.
+    pub fn to_lines(&self, locate: impl Fn(&P) -> String) -> Vec<(String, Option<&P>)> {
+        let heading = |text: String| [(String::new(), None), (text, None)];
+        let entry = |pointer: &str, place, words: &str| {
+            let pointer = if pointer.is_empty() { "(root)" } else { pointer };
+            [format!("  {pointer}  {}", locate(place)), format!("    {words}")]
+                .map(|text| (printable(&text).into_owned(), Some(place)))
         };
         let name = self.name.as_ref().map_or_else(String::new, |name| format!(" of {}", Quoted(name)));
-        let mut lines = vec![format!("Provider schema{name}")];
-        lines.extend(self.schema.pretty().lines().map(|line| format!("  {}", printable(line))));
-        lines.push(format!("\nChanged shapes ({})", self.reshapes.len()));
-        for ChangedShape { pointer, words, place: at } in &self.reshapes {
-            lines.push(format!(
-                "  {}\n    {}: {} → {}",
-                place(pointer, at),
-                words.summary,
-                printable(&words.before),
-                printable(&words.after)
-            ));
+        let mut lines = vec![(format!("Provider schema{name}"), None)];
+        lines.extend(self.schema.pretty().lines().map(|line| (format!("  {}", printable(line)), None)));
+        lines.extend(heading(format!("Changed shapes ({})", self.reshapes.len())));
+        for ChangedShape { pointer, words, place } in &self.reshapes {
+            lines.extend(entry(pointer, place, &format!("{}: {} → {}", words.summary, words.before, words.after)));
         }
-        lines.push(format!("\nResidual checks ({})", self.residuals.len()));
-        for ResidualCheck { pointer, check, place: at } in &self.residuals {
-            lines.push(format!("  {}\n    {}", place(pointer, at), printable(&crate::syntax::shorten(check, 400))));
+        lines.extend(heading(format!("Residual checks ({})", self.residuals.len())));
+        for ResidualCheck { pointer, check, place } in &self.residuals {
+            lines.extend(entry(pointer, place, &shorten(check, 400)));
         }
-        lines.push("\nLimits".to_owned());
-        lines.extend(self.limits.iter().map(|limit| format!("  {}: {} of {}", limit.name, limit.used, limit.limit)));
-        lines.join("\n") + "\n"
+        lines.extend(heading("Limits".to_owned()));
+        lines.extend(
+            self.limits.iter().map(|limit| (format!("  {}: {} of {}", limit.name, limit.used, limit.limit), None)),
+        );
+        lines.push((String::new(), None));
+        lines
     }
 }

@@ -68,8 +68,8 @@ pub(super) fn review_source(
             (&RESIDUAL_CHECK, residual.origin, format!("only the codec checks this: {}", shorten(&residual.check, 200)))
         });
         let reshapes = conversion
-            .reshapes()
-            .into_iter()
+            .reshapes
+            .iter()
             .map(|reshape| (&CHANGED_SHAPE, reshape.origin, ShapeWords::of(&reshape.shape).summary.to_owned()));
         findings.extend(
             residuals

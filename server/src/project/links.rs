@@ -39,9 +39,6 @@ fn read(path: &Path, root: &Path, base: usize, workspace: &Workspace) -> Result<
     if !is_inside(path, root) {
         return Err("that file is outside the project, so it is not read".to_owned());
     }
-    if !path.is_file() && !workspace.buffers.contains_key(path) {
-        return Err("there is no such file".to_owned());
-    }
     let text = workspace.read(path).map_err(|error| format!("that file cannot be read: {}", files::cause(&error)))?;
     let format = files::format_of(path).unwrap_or(Format::Json);
     let parsed =

@@ -10,4 +10,4 @@ pub mod suppress;
 mod workspace;
 
 pub use analysis::{Analysis, Input};
-pub use workspace::Workspace;
+pub use workspace::{ParsedConfigs, Workspace};

@@ -2,6 +2,7 @@
 
 use super::config::unknown;
 use crate::rules::{self, Finding, project::UNUSED_SUPPRESSION};
+use crate::schema::envelope::Contents;
 use crate::schema::walk;
 use crate::syntax::Keyword::{Comment, Ref};
 use crate::syntax::pointer::{self, Step};
@@ -22,9 +23,13 @@ pub(super) fn apply(source: &Source, findings: &mut Vec<Finding>) -> Vec<Finding
     if memchr::memmem::find(source.text.as_bytes(), DIRECTIVE.as_bytes()).is_none() {
         return Vec::new();
     }
-    let in_comments =
-        source.comments.iter().map(|&comment| (comment, &source.text[comment.range()], comment_scope(source, comment)));
-    let mut written: Vec<(Span, &str, Span)> = in_comments.filter(|(_, text, _)| text.contains(DIRECTIVE)).collect();
+    let in_comments = source
+        .comments
+        .iter()
+        .map(|&comment| (comment, &source.text[comment.range()]))
+        .filter(|(_, text)| text.contains(DIRECTIVE));
+    let mut written: Vec<(Span, &str, Span)> =
+        in_comments.map(|(at, text)| (at, text, comment_scope(source, at))).collect();
     find_in_keywords(&source.root, source.root.span, &mut written);
     let mut directives: Vec<Directive<'_>> = written
         .into_iter()
@@ -87,19 +92,31 @@ fn line_start(text: &str, offset: usize) -> usize {
     text[..offset].rfind('\n').map_or(0, |at| at + 1)
 }
 
-/// A comment covers what starts before it on its line, or else what follows it.
+/// A comment that closes a line covers what starts on that line. Any other covers what follows it.
 fn comment_scope(source: &Source, comment: Span) -> Span {
-    let root = &source.root;
-    let start = line_start(&source.text, comment.start as usize) as u32;
-    let starts_file = comment.end <= root.span.start
-        && (source.format != Format::Yaml
-            || source.text[comment.end as usize..root.span.start as usize].matches('\n').count() > 1);
-    if starts_file || (start..comment.start).contains(&root.span.start) && source.format != Format::Yaml {
-        return root.span;
-    }
-    let on_line = first_item_from(root, start).filter(|item| item.start < comment.start);
-    match on_line {
-        // Several members may share the line.
+    let (root, text) = (&source.root, &source.text);
+    let start = line_start(text, comment.start as usize) as u32;
+    let covers_file = match source.format {
+        // A YAML file has no opening brace, so a blank line sets a comment apart from the first key.
+        Format::Yaml => {
+            comment.end <= root.span.start
+                && text[comment.end as usize..root.span.start as usize]
+                    .lines()
+                    .skip(1)
+                    .any(|line| line.trim().is_empty())
+        }
+        _ => comment.end <= root.span.start,
+    };
+    let closes_line = text[comment.end as usize..]
+        .trim_start_matches([' ', '\t'])
+        .chars()
+        .next()
+        .is_none_or(|next| matches!(next, '\r' | '\n'));
+    match first_item_from(root, start).filter(|item| closes_line && item.start < comment.start) {
+        _ if covers_file => root.span,
+        _ if closes_line && (start..comment.start).contains(&root.span.start) && source.format != Format::Yaml => {
+            root.span
+        }
         Some(first) => Span { start: first.start, end: first.end.max(comment.start) },
         None => first_item_from(root, comment.end).unwrap_or(comment),
     }
@@ -117,60 +134,54 @@ fn first_item_from(node: &Node, offset: u32) -> Option<Span> {
         .find_map(|(extent, value)| if extent.start >= offset { Some(extent) } else { first_item_from(value, offset) })
 }
 
+/// `$comment` is a schema's keyword, so plain JSON has no place for a directive outside a schema.
+pub fn can_hide(source: &Source, finding: &Finding) -> bool {
+    source.format != Format::Json || host_of(source, finding).is_some()
+}
+
 /// The edits that hide `finding`: a comment where the language has them, and else `$comment`.
 pub fn edits_to_hide(source: &Source, finding: &Finding) -> Option<Vec<Edit>> {
     let directive = format!("{DIRECTIVE} {}", finding.rule.code);
     if source.format == Format::Json {
-        return in_keyword(source, finding, &directive);
+        let mut root = source.root.clone();
+        let node = pointer::get_mut(&mut root, &pointer::to(&source.root, host_of(source, finding)?))?;
+        match node.text(Comment) {
+            Some(existing) => node.set(Comment, &*format!("{existing}; {directive}")),
+            None => node.edit_members(|members| members.insert(0, Member::new(Comment, &*directive))),
+        }
+        return Some(edits(source, &root));
     }
     let text = &source.text;
-    let start = line_start(text, finding.at.start as usize);
+    let item = match pointer::descend(&source.root, finding.at).last() {
+        Some(Step::Member(member)) => member.key_span,
+        Some(Step::Element(_, element)) => element.span,
+        None => source.root.span,
+    };
+    let start = line_start(text, item.start as usize);
     let indent = &text[start..text.len() - text[start..].trim_start_matches([' ', '\t']).len()];
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let (offset, comment) = match source.format {
         Format::Yaml if finding.at == source.root.span => (0, format!("# {directive}{newline}{newline}")),
-        Format::Yaml => (covering_line(source, finding.at), String::new()),
-        _ if first_item_from(&source.root, start as u32).is_some_and(|item| item.contains(finding.at))
-            && start > source.root.span.start as usize =>
-        {
-            (start, format!("{indent}// {directive}{newline}"))
-        }
-        _ if finding.at == source.root.span => (start, format!("// {directive}{newline}")),
-        _ => return in_keyword(source, finding, &directive),
-    };
-    let comment = if comment.is_empty() {
-        let blanks = text[offset..].len() - text[offset..].trim_start_matches(' ').len();
-        format!("{}# {directive}{newline}", " ".repeat(blanks))
-    } else {
-        comment
+        Format::Yaml => (start, format!("{indent}# {directive}{newline}")),
+        _ if start + indent.len() == item.start as usize => (start, format!("{indent}// {directive}{newline}")),
+        _ => (item.start as usize, format!("/* {directive} */ ")),
     };
     Some(vec![Edit { span: Span::new(offset, offset), text: comment }])
 }
 
-/// The start of the line with the key that `at` belongs to.
-fn covering_line(source: &Source, at: Span) -> usize {
-    let start = match pointer::descend(&source.root, at).last() {
-        Some(Step::Member(member)) => member.key_span.start,
-        _ => at.start,
-    };
-    line_start(&source.text, start as usize)
-}
-
-fn in_keyword(source: &Source, finding: &Finding, directive: &str) -> Option<Vec<Edit>> {
-    // The innermost subschema around the finding that can take `$comment`, which `$ref` cannot.
-    let contents = crate::schema::envelope::Contents::of(&source.root, true);
-    let schema = contents.schemas().into_iter().find(|found| found.root.span.contains(finding.at))?.root;
-    let named = pointer::descend(schema, finding.at).last().map(|step| step.node().span);
+/// The innermost subschema that covers the finding and can take `$comment`, which `$ref` cannot.
+fn host_of(source: &Source, finding: &Finding) -> Option<Span> {
+    let schemas = Contents::of(&source.root, true).schemas();
+    let mut node = schemas.iter().find(|found| found.root.span.contains(finding.at))?.root;
+    let named = pointer::descend(node, finding.at).last().map(|step| step.node().span);
     let mut host = None;
-    walk::each_node(schema, &mut |node| {
-        let covers = node.span.contains(finding.at) || Some(node.span) == named;
-        host = if covers && node.is_object() && !node.has(Ref) { Some(node.span) } else { host };
-    });
-    let mut root = source.root.clone();
-    let node = pointer::get_mut(&mut root, &pointer::to(&source.root, host?))?;
-    match node.text(Comment) {
-        Some(existing) => node.set(Comment, &*format!("{existing}; {directive}")),
-        None => node.edit_members(|members| members.insert(0, Member::new(Comment, directive))),
+    loop {
+        host = if node.is_object() && !node.has(Ref) { Some(node.span) } else { host };
+        let mut inner = None;
+        walk::each_child(node, |_, child| {
+            inner = inner.or((child.span.contains(finding.at) || Some(child.span) == named).then_some(child))
+        });
+        let Some(inner) = inner else { return host };
+        node = inner;
     }
-    Some(edits(source, &root))
 }

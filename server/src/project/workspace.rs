@@ -12,6 +12,26 @@ use crate::profile::Profile;
 
 type FoundConfig = Result<Option<Arc<Config>>, ConfigError>;
 
+type Buffers = Box<dyn Fn(&Path) -> Option<Text> + Send + Sync>;
+
+/// Configs with the texts that they were parsed from. Workspaces that share these parse a config
+/// again only when it has changed.
+#[derive(Clone, Default)]
+pub struct ParsedConfigs(Arc<RwLock<FxHashMap<PathBuf, ParsedConfig>>>);
+
+type ParsedConfig = (Arc<String>, Arc<Config>);
+
+impl ParsedConfigs {
+    fn parse(&self, path: &Path, text: Arc<String>) -> Result<Arc<Config>, ConfigError> {
+        let known = self.0.read().ok().and_then(|parsed| parsed.get(path).filter(|(old, _)| *old == text).cloned());
+        let config = known.map_or_else(|| Config::parse(path, &text).map(Arc::new), |(_, config)| Ok(config))?;
+        if let Ok(mut parsed) = self.0.write() {
+            parsed.insert(path.to_owned(), (text, config.clone()));
+        }
+        Ok(config)
+    }
+}
+
 /// A snapshot: a config that changes on disk takes a new workspace.
 #[derive(Default)]
 pub struct Workspace {
@@ -22,7 +42,8 @@ pub struct Workspace {
     /// From an editor's settings. The config wins over it.
     pub default_profile: Option<&'static Profile>,
     /// The editor's texts, which win over the disk.
-    pub buffers: FxHashMap<PathBuf, Text>,
+    pub buffers: Option<Buffers>,
+    pub parsed_configs: ParsedConfigs,
     configs: RwLock<FxHashMap<PathBuf, FoundConfig>>,
 }
 
@@ -41,7 +62,11 @@ impl Workspace {
     }
 
     pub fn read(&self, path: &Path) -> io::Result<Text> {
-        self.buffers.get(path).cloned().map_or_else(|| Text::read(path), Ok)
+        if let Some(text) = self.buffers.as_ref().and_then(|text_of| text_of(path)) {
+            return Ok(text);
+        }
+        // Reading a pipe or a device could wait forever.
+        if path.metadata()?.is_file() { Text::read(path) } else { Err(io::Error::other("it is not a regular file")) }
     }
 
     /// The nearest config in or above an absolute folder.
@@ -51,8 +76,8 @@ impl Workspace {
         }
         let path = folder.join(config::FILE_NAME);
         let found = match self.read(&path) {
-            Ok(text) => Config::parse(&path, &text.content).map(|config| Some(Arc::new(config))),
-            Err(error) if path.exists() => Err(ConfigError {
+            Ok(text) => self.parsed_configs.parse(&path, text.content).map(Some),
+            Err(error) if error.kind() != io::ErrorKind::NotFound && path.exists() => Err(ConfigError {
                 path,
                 position: crate::syntax::LineColumn { line: 1, column: 1 },
                 message: files::cause(&error),

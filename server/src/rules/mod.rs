@@ -26,7 +26,7 @@ use crate::profile::Profile;
 use crate::schema::envelope::{Contents, Found};
 use crate::schema::walk::{self, Place, Role, Surroundings};
 use crate::schema::{Schema, Size, Types};
-use crate::syntax::{Document, Keyword, Keywords, Node};
+use crate::syntax::{Document, Keyword, Keywords, Node, Span};
 use evidence::Evidence;
 
 pub struct Rule {
@@ -190,6 +190,12 @@ pub fn check_document(document: &Document, contents: &Contents<'_>, profile: &'s
         findings.retain(|finding| seen.insert((finding.rule.code, finding.at)));
     }
     findings
+}
+
+/// The findings that start inside `extent`, out of a list in the order of the text.
+pub fn within(findings: &[Finding], extent: Span) -> &[Finding] {
+    let first_from = |offset: u32| findings.partition_point(|finding| finding.at.start < offset);
+    &findings[first_from(extent.start)..first_from(extent.end)]
 }
 
 pub fn check_schema(schema: &Schema<'_>, mode: Mode, findings: &mut Vec<Finding>) {

@@ -16,5 +16,5 @@ pub use edit::{Edit, apply_edits, edits};
 pub use json::parse_value;
 pub use keyword::{Keyword, Keywords};
 pub use lines::{LineColumn, Lines};
-pub use quote::{Quoted, printable, shorten};
+pub use quote::{Quoted, counted, printable, shorten};
 pub use tree::{Member, Node, Span, Value};

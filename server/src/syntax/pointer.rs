@@ -92,10 +92,6 @@ pub fn step<'a>(parent: &'a Node, segment: &str) -> Option<Step<'a>> {
     Some(Step::Element(index, parent.elements().get(index)?))
 }
 
-pub fn get<'a>(root: &'a Node, pointer: &str) -> Option<&'a Node> {
-    segments(pointer).try_fold(root, |node, segment| step(node, &segment).map(Step::node))
-}
-
 pub fn get_mut<'a>(root: &'a mut Node, pointer: &str) -> Option<&'a mut Node> {
     segments(pointer).try_fold(root, |node, segment| {
         if node.is_object() {

@@ -57,7 +57,8 @@ pub fn run(options: &Check, workspace: &Workspace) -> Result<Exit, Stop> {
                 || checked.failure.is_some()
                 || checked.fixed_input.is_some();
             if has_output {
-                progress.suspend(|| show(&checked, options, &mut printer, !progress.is_hidden()));
+                let is_drawn = !progress.is_hidden();
+                progress.suspend(|| show(&checked, options, &mut printer, is_drawn));
             }
             progress.inc(1);
             summary.failures += usize::from(checked.failure.is_some());

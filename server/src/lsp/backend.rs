@@ -1,0 +1,230 @@
+//! Forwards each method of the protocol to its handler.
+
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
+use tower_lsp::lsp_types::*;
+use tower_lsp::{Client, LanguageServer};
+
+use super::NAME;
+use super::documents::Documents;
+use super::handlers::commands::{self, PreviewFiles};
+use super::handlers::{code_actions, custom, hover, marks, navigation};
+use super::revision::Revision;
+use super::settings::{self, Settings};
+
+pub struct Backend {
+    pub client: Client,
+    documents: Arc<Documents>,
+    preview_files: Arc<PreviewFiles>,
+}
+
+impl Backend {
+    pub fn new(client: Client, documents: Arc<Documents>) -> Self {
+        Self { client, documents, preview_files: Arc::default() }
+    }
+
+    /// Runs a handler on the document as it is now, on a thread where neither its time nor a panic
+    /// can hold up the others. `None` if the document is not open.
+    async fn with<T: Send + 'static>(
+        &self,
+        uri: &Url,
+        handler: impl FnOnce(&Revision) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let Some(revision) = self.documents.current(uri) else { return Ok(None) };
+        tokio::task::spawn_blocking(move || handler(&revision)).await.map_err(|error| {
+            tracing::error!("an internal error stopped a request: {error}");
+            Error::internal_error()
+        })
+    }
+
+    pub async fn preview(&self, params: custom::PreviewParams) -> Result<Option<Json>> {
+        self.with(&params.text_document.uri.clone(), move |revision| custom::preview(revision, &params)).await
+    }
+
+    pub async fn status(&self, params: custom::Target) -> Result<Option<Json>> {
+        self.with(&params.text_document.uri, custom::status).await
+    }
+
+    pub async fn convert(&self, params: custom::ConvertParams) -> Result<Option<Json>> {
+        self.with(&params.text_document.uri.clone(), move |revision| custom::convert(revision, &params)).await
+    }
+
+    pub async fn decode(&self, params: custom::DecodeParams) -> Result<Option<Json>> {
+        self.with(&params.text_document.uri.clone(), move |revision| custom::decode(revision, &params)).await
+    }
+
+    async fn configure(&self, json: &Json) {
+        match Settings::parse(json) {
+            Ok(settings) => self.documents.set_settings(settings),
+            Err(reason) => self.client.show_message(MessageType::ERROR, format!("{NAME} settings: {reason}")).await,
+        }
+    }
+
+    async fn pull_settings(&self) {
+        let section = ConfigurationItem { scope_uri: None, section: Some(NAME.to_owned()) };
+        if self.documents.client().gives_configuration
+            && let Ok(answers) = self.client.configuration(vec![section]).await
+        {
+            for settings in answers.iter().filter(|settings| settings.is_object()) {
+                self.configure(settings).await;
+            }
+        }
+    }
+}
+
+/// Asks the client to fetch hints and lenses again, after a change that it did not make itself.
+pub async fn refresh_views(client: Client, abilities: Arc<settings::Client>) {
+    if abilities.refreshes_hints {
+        client.inlay_hint_refresh().await.ok();
+    }
+    if abilities.refreshes_lenses {
+        client.code_lens_refresh().await.ok();
+    }
+}
+
+fn capabilities(client: &settings::Client) -> ServerCapabilities {
+    let sync = TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(TextDocumentSyncKind::INCREMENTAL),
+        save: Some(true.into()),
+        ..Default::default()
+    };
+    let actions = CodeActionOptions {
+        code_action_kinds: Some(code_actions::KINDS.into()),
+        resolve_provider: Some(true),
+        ..Default::default()
+    };
+    ServerCapabilities {
+        position_encoding: Some(client.encoding.kind()),
+        text_document_sync: Some(sync.into()),
+        code_action_provider: Some(actions.into()),
+        hover_provider: Some(true.into()),
+        inlay_hint_provider: Some(OneOf::Left(true)),
+        code_lens_provider: Some(CodeLensOptions { resolve_provider: Some(false) }),
+        definition_provider: Some(OneOf::Left(true)),
+        references_provider: Some(OneOf::Left(true)),
+        execute_command_provider: Some(ExecuteCommandOptions {
+            commands: commands::ALL.map(str::to_owned).into(),
+            ..Default::default()
+        }),
+        ..Default::default()
+    }
+}
+
+// Handlers run concurrently but start in order, so each one reads or changes the documents before
+// its first await.
+#[tower_lsp::async_trait]
+impl LanguageServer for Backend {
+    async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+        let client = settings::Client::of(&params);
+        let capabilities = capabilities(&client);
+        self.documents.set_client(client);
+        self.configure(&params.initialization_options.unwrap_or_default()).await;
+        let server_info = ServerInfo { name: NAME.to_owned(), version: Some(env!("CARGO_PKG_VERSION").to_owned()) };
+        Ok(InitializeResult { capabilities, server_info: Some(server_info) })
+    }
+
+    async fn shutdown(&self) -> Result<()> {
+        Ok(())
+    }
+
+    async fn did_open(&self, params: DidOpenTextDocumentParams) {
+        self.documents.open(params.text_document);
+    }
+
+    async fn did_change(&self, params: DidChangeTextDocumentParams) {
+        self.documents.change(params.text_document.uri, params.text_document.version, &params.content_changes);
+    }
+
+    async fn did_close(&self, params: DidCloseTextDocumentParams) {
+        self.documents.close(params.text_document.uri);
+    }
+
+    async fn did_save(&self, _: DidSaveTextDocumentParams) {
+        self.documents.look_at_disk();
+    }
+
+    async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
+        if self.documents.look_at_disk() {
+            tokio::spawn(refresh_views(self.client.clone(), self.documents.client()));
+        }
+    }
+
+    async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
+        if params.settings.as_object().is_some_and(|settings| !settings.is_empty()) {
+            self.configure(&params.settings).await;
+        } else {
+            self.pull_settings().await;
+        }
+        tokio::spawn(refresh_views(self.client.clone(), self.documents.client()));
+    }
+
+    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        self.with(&params.text_document.uri.clone(), move |revision| Some(code_actions::offer(revision, &params))).await
+    }
+
+    async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {
+        let Some(ticket) = code_actions::Ticket::of(&action) else { return Ok(action) };
+        let resolved =
+            self.with(&ticket.uri.clone(), move |revision| code_actions::resolve(revision, action, &ticket)).await?;
+        resolved.ok_or(Error {
+            message: "the document has changed since this action was offered".into(),
+            ..Error::new(ErrorCode::ContentModified)
+        })
+    }
+
+    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+        let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
+        self.with(&text_document.uri, move |revision| hover::hover(revision, position)).await
+    }
+
+    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        self.with(&params.text_document.uri, move |revision| Some(marks::inlay_hints(revision, params.range))).await
+    }
+
+    async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+        self.with(&params.text_document.uri, |revision| Some(marks::code_lenses(revision))).await
+    }
+
+    async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
+        self.with(&text_document.uri, move |revision| navigation::definition(revision, position).map(Into::into)).await
+    }
+
+    async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
+        let (TextDocumentPositionParams { text_document, position }, open) =
+            (params.text_document_position, self.documents.all_current());
+        self.with(&text_document.uri, move |revision| {
+            navigation::references(revision, position, params.context.include_declaration, &open)
+        })
+        .await
+    }
+
+    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Json>> {
+        let uri =
+            params.arguments.first().and_then(|first| first.get("uri").unwrap_or(first).as_str()?.parse::<Url>().ok());
+        let uri = uri
+            .filter(|_| commands::ALL.contains(&&*params.command))
+            .ok_or_else(|| Error::invalid_params("expected a known command and a document's URI"))?;
+        let files = self.preview_files.clone();
+        let outcome = self.with(&uri, move |revision| Some(commands::run(&params.command, revision, &files))).await?;
+        self.documents.look_at_disk();
+        match outcome.unwrap_or_else(|| Err("that document is not open".to_owned())) {
+            Ok(commands::Done::Show(uri)) if self.documents.client().shows_documents => {
+                self.client
+                    .show_document(ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: None })
+                    .await?;
+            }
+            Ok(commands::Done::Show(uri)) => {
+                self.client.show_message(MessageType::INFO, format!("The preview is in {}", uri.path())).await
+            }
+            Ok(commands::Done::Say(message)) => {
+                self.client.show_message(MessageType::INFO, super::markdown::without_links(&message)).await
+            }
+            Err(reason) => self.client.show_message(MessageType::ERROR, super::markdown::without_links(&reason)).await,
+        }
+        Ok(None)
+    }
+}

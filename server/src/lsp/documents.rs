@@ -1,0 +1,212 @@
+//! The open documents, and which of them need new diagnostics.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, SystemTime};
+
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem, Url};
+
+use super::positions::{Buffer, Change};
+use super::revision::{Revision, path_of};
+use super::settings::{Client, Settings};
+use crate::profile::Profile;
+use crate::project::files::{self, Text};
+use crate::project::{ParsedConfigs, Workspace, config};
+use crate::syntax::Format;
+
+pub struct Documents {
+    forced_profile: Option<&'static Profile>,
+    configs: ParsedConfigs,
+    state: Mutex<State>,
+    has_work: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    client: Arc<Client>,
+    settings: Arc<Settings>,
+    open: FxHashMap<Url, Open>,
+    /// A document is here once however often it changed, so a burst of edits costs one analysis.
+    outdated: IndexSet<Url>,
+}
+
+struct Open {
+    path: Option<PathBuf>,
+    buffer: Buffer,
+    version: i32,
+    format: Format,
+    was_schema: bool,
+    /// Made on demand, and dropped when anything that it rests on changes.
+    revision: Option<Arc<Revision>>,
+    /// Since the publisher last took this document. `None` if it never has.
+    changes: Option<Vec<Change>>,
+    /// The files that its findings depend on, as they were then.
+    watched: Vec<(PathBuf, Stamp)>,
+}
+
+type Stamp = Option<(SystemTime, u64)>;
+
+fn stamp(path: &Path) -> Stamp {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
+
+pub enum Job {
+    Publish { revision: Arc<Revision>, changes: Option<Vec<Change>> },
+    Clear(Url),
+}
+
+impl Documents {
+    pub fn new(forced_profile: Option<&'static Profile>) -> Self {
+        Self { forced_profile, configs: ParsedConfigs::default(), state: Mutex::default(), has_work: Condvar::new() }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn client(&self) -> Arc<Client> {
+        self.state().client.clone()
+    }
+
+    pub fn set_client(&self, client: Client) {
+        self.state().client = Arc::new(client);
+    }
+
+    pub fn set_settings(&self, settings: Settings) {
+        self.state().settings = Arc::new(settings);
+        self.outdate(|_, _| true);
+    }
+
+    pub fn open(&self, item: TextDocumentItem) {
+        let (mut state, path) = (self.state(), path_of(&item.uri));
+        let by_name = files::format_of(Path::new(item.uri.path()));
+        // The file's name comes first, so that the editor and `--check` agree.
+        let format = by_name.unwrap_or(match &*item.language_id {
+            "jsonc" => Format::Jsonc,
+            "yaml" => Format::Yaml,
+            _ => Format::Json,
+        });
+        let buffer = Buffer::new(&item.text, state.client.encoding);
+        let open = Open {
+            path,
+            buffer,
+            version: item.version,
+            format,
+            was_schema: false,
+            revision: None,
+            changes: None,
+            watched: Vec::new(),
+        };
+        state.open.insert(item.uri.clone(), open);
+        self.touched(state, item.uri);
+    }
+
+    pub fn change(&self, uri: Url, version: i32, events: &[TextDocumentContentChangeEvent]) {
+        let mut state = self.state();
+        let Some(open) = state.open.get_mut(&uri) else { return };
+        for event in events {
+            let change = open.buffer.change(event.range, &event.text);
+            open.changes.iter_mut().for_each(|changes| changes.push(change));
+        }
+        (open.version, open.revision) = (version, None);
+        self.touched(state, uri);
+    }
+
+    pub fn close(&self, uri: Url) {
+        let mut state = self.state();
+        state.open.remove(&uri);
+        self.touched(state, uri);
+    }
+
+    /// Queues a document, and then those that refer to it.
+    fn touched(&self, mut state: MutexGuard<'_, State>, uri: Url) {
+        let path = (state.open.len() > usize::from(state.open.contains_key(&uri))).then(|| path_of(&uri)).flatten();
+        state.outdated.insert(uri);
+        drop(state);
+        self.outdate(|_, open| open.watched.iter().any(|(watched, _)| Some(watched) == path.as_ref()));
+    }
+
+    fn outdate(&self, is_affected: impl Fn(&Url, &Open) -> bool) -> bool {
+        let mut guard = self.state();
+        let state = &mut *guard;
+        let mut is_any = false;
+        for (uri, open) in state.open.iter_mut().filter(|(uri, open)| is_affected(uri, open)) {
+            open.revision = None;
+            state.outdated.insert(uri.clone());
+            is_any = true;
+        }
+        drop(guard);
+        self.has_work.notify_one();
+        is_any
+    }
+
+    /// Queues the documents whose config or referenced files changed on disk. Not every client
+    /// can watch files for us. Returns whether there were any.
+    pub fn look_at_disk(&self) -> bool {
+        self.outdate(|_, open| open.watched.iter().any(|(path, then)| stamp(path) != *then))
+    }
+
+    pub fn current(self: &Arc<Self>, uri: &Url) -> Option<Arc<Revision>> {
+        self.revision(&mut self.state(), uri)
+    }
+
+    pub fn all_current(self: &Arc<Self>) -> Vec<Arc<Revision>> {
+        let mut state = self.state();
+        let uris: Vec<Url> = state.open.keys().cloned().collect();
+        uris.iter().filter_map(|uri| self.revision(&mut state, uri)).collect()
+    }
+
+    fn revision(self: &Arc<Self>, state: &mut State, uri: &Url) -> Option<Arc<Revision>> {
+        let open = state.open.get_mut(uri)?;
+        let make = || {
+            let documents = Arc::downgrade(self);
+            let mut workspace = Workspace::new(state.client.folders.clone(), self.forced_profile);
+            workspace.default_profile = state.settings.profile();
+            workspace.parsed_configs = self.configs.clone();
+            workspace.buffers = Some(Box::new(move |path| documents.upgrade()?.text_of(path)));
+            Arc::new(Revision {
+                uri: uri.clone(),
+                version: open.version,
+                buffer: open.buffer.clone(),
+                format: open.format,
+                was_schema: open.was_schema,
+                workspace,
+                client: state.client.clone(),
+                settings: state.settings.clone(),
+                cache: Default::default(),
+            })
+        };
+        let revision = open.revision.clone().unwrap_or_else(make);
+        Some(open.revision.insert(revision).clone())
+    }
+
+    fn text_of(&self, path: &Path) -> Option<Text> {
+        let rope = self.state().open.values().find(|open| open.path.as_deref() == Some(path))?.buffer.rope.clone();
+        Some(Text::new(String::from(rope)))
+    }
+
+    /// Waits for a document that needs diagnostics, but no longer than `patience`.
+    pub fn next_job(self: &Arc<Self>, patience: Duration) -> Option<Job> {
+        let waited = self.has_work.wait_timeout_while(self.state(), patience, |state| state.outdated.is_empty());
+        let (mut state, _) = waited.unwrap_or_else(PoisonError::into_inner);
+        let uri = state.outdated.shift_remove_index(0)?;
+        let Some(revision) = self.revision(&mut state, &uri) else { return Some(Job::Clear(uri)) };
+        Some(Job::Publish { revision, changes: state.open.get_mut(&uri)?.changes.replace(Vec::new()) })
+    }
+
+    /// Notes what an analysis depended on. Call it before the client hears of the result, or a
+    /// change that the client makes in reply could go unnoticed.
+    pub fn analysed(&self, revision: &Revision) {
+        let (analysis, path) = (revision.analysis(), path_of(&revision.uri));
+        let configs =
+            path.iter().flat_map(|path| path.ancestors().skip(1)).map(|folder| folder.join(config::FILE_NAME));
+        let dependencies = analysis.into_iter().flat_map(|analysis| analysis.dependencies.iter().cloned());
+        let watched = configs.chain(dependencies).map(|path| (path.clone(), stamp(&path))).collect();
+        if let Some(open) = self.state().open.get_mut(&revision.uri) {
+            (open.watched, open.was_schema) = (watched, analysis.is_some());
+        }
+    }
+}

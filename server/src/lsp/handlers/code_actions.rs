@@ -1,0 +1,276 @@
+//! Quick fixes, fix-all, and the other ways out of a finding.
+
+use serde::{Deserialize, Serialize};
+use tower_lsp::lsp_types::*;
+
+use super::commands;
+use crate::lsp::diagnostics::Shown;
+use crate::lsp::revision::Revision;
+use crate::normalize::Selection;
+use crate::project::{Analysis, generate, suppress};
+use crate::rules::{self, Effect, Finding};
+use crate::syntax::{Edit, Format, Quoted};
+
+const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.schema-lsp");
+const MAKE_COMPATIBLE: CodeActionKind = CodeActionKind::new("refactor.rewrite.schema-lsp");
+pub const KINDS: [CodeActionKind; 3] = [CodeActionKind::QUICKFIX, FIX_ALL, MAKE_COMPATIBLE];
+
+/// A large selection gets actions for its first findings only.
+const MOST_FINDINGS: usize = 50;
+
+/// What it takes to compute an action's edit later.
+#[derive(Serialize, Deserialize)]
+pub struct Ticket {
+    pub uri: Url,
+    version: i32,
+    job: Job,
+}
+
+/// A finding, in a form that stays valid if the same version is analysed again.
+#[derive(Clone, Serialize, Deserialize)]
+struct Key {
+    rule: String,
+    start: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Job {
+    Fix(Key),
+    Suggest(Key, usize),
+    Suppress(Key),
+    FixRule(String),
+    FixSafely { is_asked: bool },
+    FixEverything,
+}
+
+impl Ticket {
+    pub fn of(action: &CodeAction) -> Option<Self> {
+        Self::deserialize(action.data.as_ref()?).ok()
+    }
+}
+
+pub fn offer(revision: &Revision, params: &CodeActionParams) -> CodeActionResponse {
+    let Some((analysis, document)) = revision.parsed() else { return Vec::new() };
+    let selected = revision.buffer.span(params.range);
+    // A highlight starts at the finding's key, which is never far before it.
+    let is_selected =
+        |finding: &&Finding| finding.at.end >= selected.start && document.highlight(finding.at).touches(selected);
+    let near = analysis.findings.iter().take_while(|finding| finding.at.start <= selected.end.saturating_add(4096));
+    let findings: Vec<&Finding> = near.filter(is_selected).take(MOST_FINDINGS).collect();
+    let mut menu = Menu { revision, analysis, only: params.context.only.as_deref(), actions: Vec::new() };
+    findings.iter().for_each(|finding| menu.add_fixes(finding));
+    menu.add_rule_fixes(&findings);
+    menu.add_generation(&findings);
+    let trigger = params.context.trigger_kind;
+    // A request for fix-all that nobody is known to have made by hand comes from saving.
+    let is_asked = trigger == Some(CodeActionTriggerKind::INVOKED) || menu.only.is_none();
+    if !findings.is_empty() || menu.only.is_some() || trigger != Some(CodeActionTriggerKind::AUTOMATIC) {
+        menu.add_whole_file_fixes(is_asked);
+    }
+    findings.iter().for_each(|finding| menu.add_suppression(finding));
+    menu.actions.into_iter().map(Into::into).collect()
+}
+
+/// `None` if the document has changed since the action was offered.
+pub fn resolve(revision: &Revision, action: CodeAction, ticket: &Ticket) -> Option<CodeAction> {
+    let analysis = revision.analysis().filter(|_| revision.version == ticket.version)?;
+    Some(CodeAction { edit: Some(workspace_edit(revision, edits_for(analysis, &ticket.job)?)), ..action })
+}
+
+struct Menu<'a> {
+    revision: &'a Revision,
+    analysis: &'a Analysis,
+    only: Option<&'a [CodeActionKind]>,
+    actions: Vec<CodeAction>,
+}
+
+impl Menu<'_> {
+    fn wants(&self, kind: &CodeActionKind) -> bool {
+        let covers = |wanted: &CodeActionKind| {
+            kind.as_str()
+                .strip_prefix(wanted.as_str())
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('.') || wanted.as_str().is_empty())
+        };
+        self.only.is_none_or(|only| only.iter().any(covers))
+    }
+
+    fn action(&self, title: String, kind: CodeActionKind, finding: Option<&Finding>) -> CodeAction {
+        let diagnostic = |finding| {
+            let shown = Shown::new(finding, self.analysis.document.as_deref());
+            serde_json::to_value(shown.on_wire(self.revision)).and_then(serde_json::from_value).ok()
+        };
+        CodeAction {
+            title,
+            kind: Some(kind),
+            diagnostics: finding.and_then(diagnostic).map(|diagnostic| vec![diagnostic]),
+            ..Default::default()
+        }
+    }
+
+    fn add(&mut self, title: String, kind: CodeActionKind, finding: Option<&Finding>, job: Job) {
+        if !self.wants(&kind) {
+            return;
+        }
+        let mut action = self.action(title, kind, finding);
+        action.is_preferred = (matches!(job, Job::Fix(_))
+            && finding.and_then(|finding| finding.fix.as_ref()).is_some_and(|fix| fix.is_safe()))
+        .then_some(true);
+        if self.revision.client.resolves_edits {
+            action.data =
+                serde_json::to_value(Ticket { uri: self.revision.uri.clone(), version: self.revision.version, job })
+                    .ok();
+        } else {
+            let Some(edits) = edits_for(self.analysis, &job).filter(|edits| !edits.is_empty()) else { return };
+            action.edit = Some(workspace_edit(self.revision, edits));
+        }
+        self.actions.push(action);
+    }
+
+    fn add_command(&mut self, title: &str, command: &str, finding: &Finding) {
+        if self.wants(&CodeActionKind::QUICKFIX) {
+            let command =
+                Command::new(title.to_owned(), command.to_owned(), Some(vec![self.revision.uri.as_str().into()]));
+            self.actions.push(CodeAction {
+                command: Some(command),
+                ..self.action(title.to_owned(), CodeActionKind::QUICKFIX, Some(finding))
+            });
+        }
+    }
+
+    fn add_fixes(&mut self, finding: &Finding) {
+        if let Some(fix) = finding.fix.as_ref().filter(|_| self.analysis.is_editable()) {
+            self.add(
+                fix.full_title().into_owned(),
+                CodeActionKind::QUICKFIX,
+                Some(finding),
+                Job::Fix(Key::of(finding)),
+            );
+        }
+        for (index, suggestion) in
+            finding.suggestions.iter().enumerate().filter(|_| self.analysis.input.format != Format::Yaml)
+        {
+            self.add(
+                suggestion.full_title().into_owned(),
+                CodeActionKind::QUICKFIX,
+                Some(finding),
+                Job::Suggest(Key::of(finding), index),
+            );
+        }
+    }
+
+    fn add_rule_fixes(&mut self, findings: &[&Finding]) {
+        let codes: indexmap::IndexSet<&str> =
+            findings.iter().filter(|finding| finding.fix.is_some()).map(|finding| finding.rule.code).collect();
+        for code in codes.into_iter().filter(|_| self.analysis.is_editable()) {
+            let effects: Vec<Effect> =
+                of_rule(self.analysis, code).filter_map(|finding| Some(finding.fix.as_ref()?.effect)).collect();
+            if effects.len() > 1 {
+                let title = format!("Fix all {} {} findings{}", effects.len(), Quoted(code), costs(&effects));
+                self.add(title, CodeActionKind::QUICKFIX, None, Job::FixRule(code.to_owned()));
+            }
+        }
+    }
+
+    /// Keeping the file as a source is the way to fix it and lose nothing.
+    fn add_generation(&mut self, findings: &[&Finding]) {
+        let analysis = self.analysis;
+        let would_lose = |finding: &&&Finding| {
+            finding
+                .fix
+                .as_ref()
+                .is_some_and(|fix| fix.effect >= Effect::Reshapes && !fix.is_safe() || !analysis.is_editable())
+        };
+        match findings.iter().find(would_lose).filter(|_| analysis.input.path.is_some()) {
+            Some(stale) if analysis.settings.generates.is_some() => {
+                self.add_command("Generate the provider file", commands::GENERATE, stale)
+            }
+            Some(finding) => self.add_command(generate::SETUP_TITLE, commands::GENERATE, finding),
+            None => {}
+        }
+    }
+
+    fn add_whole_file_fixes(&mut self, is_asked: bool) {
+        let analysis = self.analysis;
+        if !analysis.is_editable() {
+            return;
+        }
+        let fixes = || analysis.findings.iter().filter_map(|finding| finding.fix.as_ref());
+        let may_fix = is_asked || analysis.contents().schemas().iter().any(|found| analysis.is_meant_for_openai(found));
+        if may_fix && fixes().any(|fix| fix.is_safe()) {
+            self.add("Apply all safe fixes".to_owned(), FIX_ALL, None, Job::FixSafely { is_asked });
+        }
+        let effects: Vec<Effect> = fixes().map(|fix| fix.effect).collect();
+        if !effects.is_empty() {
+            self.add(
+                format!("Make the whole schema compatible{}", costs(&effects)),
+                MAKE_COMPATIBLE,
+                None,
+                Job::FixEverything,
+            );
+        }
+    }
+
+    fn add_suppression(&mut self, finding: &Finding) {
+        let is_about_suppression =
+            [&rules::project::UNUSED_SUPPRESSION, &rules::project::INVALID_CONFIG].contains(&finding.rule);
+        if !is_about_suppression
+            && self.analysis.document.as_ref().is_some_and(|document| suppress::can_hide(&document.main, finding))
+        {
+            self.add(
+                format!("Ignore {} here", Quoted(finding.rule.code)),
+                CodeActionKind::QUICKFIX,
+                Some(finding),
+                Job::Suppress(Key::of(finding)),
+            );
+        }
+    }
+}
+
+fn costs(effects: &[Effect]) -> String {
+    let costs: Vec<&str> = [Effect::Reshapes, Effect::Loosens]
+        .into_iter()
+        .filter(|effect| effects.contains(effect))
+        .filter_map(Effect::cost)
+        .collect();
+    if costs.is_empty() { String::new() } else { format!(" ({})", costs.join(", ")) }
+}
+
+fn of_rule<'a>(analysis: &'a Analysis, code: &'a str) -> impl Iterator<Item = &'a Finding> {
+    analysis.findings.iter().filter(move |finding| finding.rule.code == code)
+}
+
+impl Key {
+    fn of(finding: &Finding) -> Self {
+        Self { rule: finding.rule.code.to_owned(), start: finding.at.start }
+    }
+
+    fn find<'a>(&'a self, analysis: &'a Analysis) -> Option<&'a Finding> {
+        of_rule(analysis, &self.rule).find(|finding| finding.at.start == self.start)
+    }
+}
+
+fn edits_for(analysis: &Analysis, job: &Job) -> Option<Vec<Edit>> {
+    let (selection, is_asked) = match job {
+        Job::Suppress(key) => return suppress::edits_to_hide(&analysis.document.as_ref()?.main, key.find(analysis)?),
+        Job::Fix(key) => (Selection::Only(Selection::keys([key.find(analysis)?])), true),
+        Job::Suggest(key, index) => (
+            key.find(analysis)
+                .map(|found| Selection::Suggestion { finding: (found.rule.code, found.at), index: *index })?,
+            true,
+        ),
+        Job::FixRule(code) => (Selection::Only(Selection::keys(of_rule(analysis, code))), true),
+        Job::FixSafely { is_asked } => (analysis.safe_fixes(), *is_asked),
+        Job::FixEverything => (analysis.all_fixes(), true),
+    };
+    Some(analysis.fix(&selection, is_asked).edits)
+}
+
+fn workspace_edit(revision: &Revision, edits: Vec<Edit>) -> WorkspaceEdit {
+    let edits = edits.into_iter().map(|edit| TextEdit::new(revision.buffer.range(edit.span), edit.text));
+    if !revision.client.takes_versioned_edits {
+        return WorkspaceEdit::new([(revision.uri.clone(), edits.collect())].into());
+    }
+    let text_document = OptionalVersionedTextDocumentIdentifier::new(revision.uri.clone(), revision.version);
+    let edit = TextDocumentEdit { text_document, edits: edits.map(OneOf::Left).collect() };
+    WorkspaceEdit { document_changes: Some(DocumentChanges::Edits(vec![edit])), ..Default::default() }
+}

@@ -1,0 +1,95 @@
+//! Inlay hints and code lenses.
+
+use tower_lsp::lsp_types::*;
+
+use super::commands::OPEN_PREVIEW;
+use crate::lsp::revision::Revision;
+use crate::normalize::preview::ShapeWords;
+use crate::rewrite::{NullMeaning, Shape};
+use crate::rules::Severity;
+use crate::syntax::{Span, counted, shorten};
+
+pub fn inlay_hints(revision: &Revision, range: Range) -> Vec<InlayHint> {
+    let Some((analysis, document)) = revision.parsed().filter(|_| revision.settings.hints) else { return Vec::new() };
+    let visible = revision.buffer.span(range);
+    let is_visible = |origin: Span| document.is_in_main(origin) && origin.touches(visible);
+    // One hint for each place, however much there is to say about it.
+    let mut hints: std::collections::BTreeMap<u32, (Vec<&str>, Vec<String>)> = std::collections::BTreeMap::new();
+    let mut add = |origin: Span, label: &'static str, explanation: String| {
+        let (labels, explanations) = hints.entry(document.highlight(origin).end).or_default();
+        labels.extend((!labels.contains(&label)).then_some(label));
+        explanations.push(explanation);
+    };
+    for (found, converted) in revision.conversions() {
+        let Some(conversion) =
+            converted.as_ref().ok().filter(|_| found.is_strict() || analysis.settings.generates.is_some())
+        else {
+            continue;
+        };
+        for reshape in conversion.reshapes.iter().filter(|reshape| is_visible(reshape.origin)) {
+            add(
+                reshape.origin,
+                label(&reshape.shape),
+                format!("Changed shape: {}", ShapeWords::of(&reshape.shape).summary),
+            );
+        }
+        for residual in conversion.residuals.iter().filter(|residual| is_visible(residual.origin)) {
+            add(residual.origin, "codec", format!("Only the codec checks this: {}", shorten(&residual.check, 300)));
+        }
+    }
+    let hint = |(offset, (labels, explanations)): (u32, (Vec<&str>, Vec<String>))| InlayHint {
+        position: revision.buffer.position(offset),
+        label: labels.join(", ").into(),
+        tooltip: Some(explanations.join("\n").into()),
+        padding_left: Some(true),
+        kind: None,
+        text_edits: None,
+        padding_right: None,
+        data: None,
+    };
+    hints.into_iter().filter(|(offset, _)| (visible.start..=visible.end).contains(offset)).map(hint).collect()
+}
+
+fn label(shape: &Shape) -> &'static str {
+    match shape {
+        Shape::Optional { null: NullMeaning::Null { .. }, .. } => "or default",
+        Shape::Optional { .. } => "or null",
+        Shape::Pairs { .. } | Shape::Rest { .. } => "as pairs",
+        Shape::Tuple { .. } => "as object",
+        Shape::AnyValue => "any JSON",
+        Shape::Wrapper => "wrapped",
+        Shape::JsonText => "as text",
+    }
+}
+
+pub fn code_lenses(revision: &Revision) -> Vec<CodeLens> {
+    let Some((analysis, document)) = revision.parsed().filter(|_| revision.settings.code_lens) else {
+        return Vec::new();
+    };
+    let lens = |(found, converted): (crate::schema::envelope::Found<'_>, &crate::lsp::revision::Converted)| {
+        let errors = crate::rules::within(&analysis.findings, found.root.span)
+            .iter()
+            .filter(|finding| finding.severity == Severity::Error)
+            .count();
+        let verdict = if errors == 0 { "nothing refused".to_owned() } else { counted(errors, "error") };
+        let outcome = match converted {
+            Ok(conversion) => format!(
+                "{} · {}",
+                counted(conversion.reshapes.len(), "changed shape"),
+                counted(conversion.residuals.len(), "residual check")
+            ),
+            Err(_) => "cannot be converted".to_owned(),
+        };
+        let command = Command::new(
+            format!("Preview: {verdict} · {outcome}"),
+            OPEN_PREVIEW.to_owned(),
+            Some(vec![revision.uri.as_str().into()]),
+        );
+        CodeLens {
+            range: revision.buffer.range(document.highlight(found.root.span)),
+            command: Some(command),
+            data: None,
+        }
+    };
+    revision.conversions().into_iter().map(lens).collect()
+}

@@ -1,0 +1,117 @@
+//! One version of one document. Whoever first needs its analysis makes it, and the rest share it.
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use tower_lsp::lsp_types::{Location, Url};
+
+use super::positions::Buffer;
+use super::settings::{Client, Settings};
+use crate::normalize::Conversion;
+use crate::project::config::{self, ConfigError};
+use crate::project::files::{self, Text};
+use crate::project::{Analysis, Input, Workspace};
+use crate::rules::{Finding, project::INVALID_CONFIG};
+use crate::schema::envelope::Found;
+use crate::syntax::{Document, Format, Span};
+
+pub struct Revision {
+    pub uri: Url,
+    pub version: i32,
+    pub buffer: Buffer,
+    pub format: Format,
+    /// An earlier version was a schema, so this one is too for as long as it does not parse.
+    pub was_schema: bool,
+    pub workspace: Workspace,
+    pub client: Arc<Client>,
+    pub settings: Arc<Settings>,
+    pub cache: Cache,
+}
+
+pub type Converted = Result<Conversion, Vec<Finding>>;
+
+#[derive(Default)]
+pub struct Cache {
+    analysis: OnceLock<Option<Analysis>>,
+    conversions: OnceLock<Vec<Converted>>,
+}
+
+pub fn path_of(uri: &Url) -> Option<PathBuf> {
+    (uri.scheme() == "file").then(|| uri.to_file_path().ok())?.map(|path| files::normalized(&path))
+}
+
+impl Revision {
+    /// `None` for a document that is none of our business.
+    pub fn analysis(&self) -> Option<&Analysis> {
+        self.cache.analysis.get_or_init(|| self.analyze()).as_ref()
+    }
+
+    fn analyze(&self) -> Option<Analysis> {
+        let path = path_of(&self.uri);
+        let name = path.as_ref().map_or_else(|| self.uri.to_string(), |path| self.workspace.display(path));
+        let input = Input {
+            name,
+            path,
+            text: Text::new(String::from(&self.buffer.rope)),
+            format: self.format,
+            is_named: false,
+        };
+        let (mut settings, config_error) = match self.workspace.settings_for(&input) {
+            Ok(settings) => (settings, None),
+            Err(error) => (config::Settings::default(), Some(error)),
+        };
+        if !self.settings.fix.is_empty() {
+            settings.is_opted_in |= config::glob_set(self.settings.fix.iter().map(String::as_str))
+                .is_ok_and(|globs| globs.is_match(&input.name));
+        }
+        let as_broken_schema = || {
+            self.workspace
+                .analyze(Input { is_named: true, ..input.clone() }, settings.clone())
+                .filter(|named| named.document.is_none())
+        };
+        let mut analysis = self
+            .workspace
+            .analyze(input.clone(), settings.clone())
+            .or_else(|| (self.was_schema && !settings.is_excluded).then(as_broken_schema)?)?;
+        if let Some(error) = config_error {
+            let message = ConfigError { path: self.workspace.display(&error.path).into(), ..error }.to_string();
+            analysis.findings.insert(0, Finding::new(&INVALID_CONFIG, Span::GENERATED, message));
+        }
+        Some(analysis)
+    }
+
+    /// The analysis and the document, where the text is a schema and parses.
+    pub fn parsed(&self) -> Option<(&Analysis, &Arc<Document>)> {
+        let analysis = self.analysis()?;
+        Some((analysis, analysis.document.as_ref()?))
+    }
+
+    /// Each schema with its conversion.
+    pub fn conversions(&self) -> Vec<(Found<'_>, &Converted)> {
+        let Some((analysis, document)) = self.parsed() else { return Vec::new() };
+        let schemas = analysis.contents().schemas();
+        let conversions = self
+            .cache
+            .conversions
+            .get_or_init(|| schemas.iter().map(|found| Conversion::of(document, found, analysis.profile)).collect());
+        schemas.into_iter().zip(conversions).collect()
+    }
+
+    /// Turns spans into locations to show, in this file or in one that it refers to.
+    pub fn locator<'a>(&'a self, document: &'a Document) -> impl FnMut(Span) -> Location + 'a {
+        let mut others = rustc_hash::FxHashMap::default();
+        move |span| {
+            let (source, span) = (document.source_of(span), document.highlight(span));
+            if source.base == 0 {
+                return Location::new(self.uri.clone(), self.buffer.range(span));
+            }
+            let buffer = others.entry(source.base).or_insert_with(|| Buffer::new(&source.text, self.client.encoding));
+            let uri = Url::from_file_path(self.workspace.absolute(source.name.as_ref()))
+                .unwrap_or_else(|()| self.uri.clone());
+            Location::new(
+                uri,
+                buffer.range(Span::new(span.start as usize - source.base, span.end as usize - source.base)),
+            )
+        }
+    }
+}
