@@ -1,0 +1,48 @@
+import type { Decoded } from "../src/protocol";
+import { element, prose, row, section } from "./dom";
+import { send } from "./host";
+import { jsonBlock } from "./json";
+
+const input = Object.assign(element("textarea", ""), {
+  placeholder: "Paste the JSON that a model returned",
+  ariaLabel: "A model's answer",
+  spellcheck: false,
+  rows: 4,
+});
+input.addEventListener("input", () => send({ kind: "answer", text: input.value }));
+
+const note = element("span", "note");
+const outcome = Object.assign(element("div", "outcome"), { ariaLive: "polite" });
+
+/** Made once, so that edits to the schema leave the pasted answer alone. */
+export const answerView = Object.assign(section("Try an answer", [note], [input, outcome]), { open: false });
+
+export function focusAnswer(): void {
+  answerView.open = true;
+  input.focus();
+  input.select();
+}
+
+export function setSchemaCount(count: number): void {
+  note.textContent = count > 1 ? "decode it with the schema at the cursor" : "decode it with this schema";
+}
+
+export function showDecoded(decoded: Decoded | null): void {
+  outcome.replaceChildren(...(decoded ? describe(decoded) : []));
+}
+
+function describe(decoded: Decoded): HTMLElement[] {
+  switch (decoded.status) {
+    case "ok":
+      return [element("p", "verdict valid", "Valid. It decodes to:"), jsonBlock(decoded.valueText)];
+    case "invalid":
+      return [
+        element("p", "verdict invalid", "Invalid:"),
+        ...decoded.errors.map(({ location, message, path }) =>
+          row(location, [prose(message), element("span", "pointer", path || "(root)")]),
+        ),
+      ];
+    case "unusable":
+      return [element("p", "verdict invalid", ["Cannot decode: ", prose(decoded.error)])];
+  }
+}
