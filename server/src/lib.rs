@@ -30,6 +30,9 @@
 mod api;
 mod cli;
 mod codec;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod invariants;
 mod lsp;
 mod normalize;
 mod profile;
@@ -38,6 +41,8 @@ mod rewrite;
 mod rules;
 mod schema;
 mod syntax;
+#[cfg(test)]
+mod tests;
 
 pub use api::{Diagnostic, Unconvertible, check, convert};
 #[doc(hidden)]

@@ -4,7 +4,7 @@ use jsonschema::Validator;
 use serde_json::{Map, Value as Json};
 
 use super::Codec;
-use super::form::{ArrayForm, Form, FormId, ObjectForm, Pairs, ROOT};
+use super::form::{ArrayForm, Form, FormId, ObjectForm, OpenUnions, Pairs, ROOT};
 use super::problem::Faults;
 use super::validators::Validators;
 use crate::rewrite::{NullMeaning, REST_KEY, WRAPPER_KEY};
@@ -13,8 +13,6 @@ use crate::syntax::{Node, Span, Value, parse_value};
 
 /// How many times one answer may go back to try another branch. Past it, the first try counts.
 pub(super) const MOST_RETRIES: usize = 10_000;
-/// How many unions may lead to each other at one value. Only a cycle of them needs more.
-pub(super) const MOST_NESTED_UNIONS: usize = 64;
 /// How many nulls are tried one at a time to learn which of them must stay.
 const MOST_NULLS_TRIED: usize = 64;
 
@@ -22,7 +20,7 @@ type Decoded = Result<Json, Faults>;
 
 pub(super) fn decode(codec: &Codec, answer: &Node) -> Decoded {
     let validator = codec.source_checks.whole().map_err(|reason| Faults::one(Span::GENERATED, reason))?;
-    Decoder { codec, keeps_nulls: false, retries: MOST_RETRIES }.validated(ROOT, answer, validator, 0)
+    Decoder { codec, keeps_nulls: false, retries: MOST_RETRIES, open: OpenUnions::default() }.validated(ROOT, answer, validator)
 }
 
 struct Decoder<'c> {
@@ -30,18 +28,19 @@ struct Decoder<'c> {
     /// A null that could mean either is kept, not taken for an absent property.
     keeps_nulls: bool,
     retries: usize,
+open: OpenUnions,
 }
 
 impl Decoder<'_> {
     /// Decodes and validates. Where an absent property makes the value invalid, its null stays.
-    fn validated(&mut self, id: FormId, answer: &Node, validator: &Validator, unions: usize) -> Decoded {
-        let value = self.value(id, answer, unions)?;
+    fn validated(&mut self, id: FormId, answer: &Node, validator: &Validator) -> Decoded {
+        let value = self.value(id, answer)?;
         if validator.is_valid(&value) {
             return Ok(value);
         }
         if !self.keeps_nulls && self.may_retry() {
             self.keeps_nulls = true;
-            let with_nulls = self.value(id, answer, unions);
+            let with_nulls = self.value(id, answer);
             self.keeps_nulls = false;
             if let Some(valid) = with_nulls.ok().and_then(|with_nulls| fewest_nulls(&value, with_nulls, validator)) {
                 return Ok(valid);
@@ -55,18 +54,21 @@ impl Decoder<'_> {
         self.retries > 0
     }
 
-    fn value(&mut self, id: FormId, answer: &Node, unions: usize) -> Decoded {
+    fn value(&mut self, id: FormId, answer: &Node) -> Decoded {
         let start = &self.codec.forms[id];
         if !start.reshapes && !start.has_residuals {
             return Ok(answer.to_json());
         }
         let (form, origin) = self.codec.forms.resolve(id);
-        self.resolved(form, answer, unions).map_err(|faults| faults.or_at(origin))
+        self.resolved(form, answer).map_err(|faults| faults.or_at(origin))
     }
 
-    fn resolved(&mut self, form: &Form, answer: &Node, unions: usize) -> Decoded {
-        if !form.branches.is_empty() && unions < MOST_NESTED_UNIONS {
-            return self.union(form, answer, unions + 1);
+    fn resolved(&mut self, form: &Form, answer: &Node) -> Decoded {
+        if !form.branches.is_empty() {
+            self.open.enter(form, answer);
+let outcome = self.union(form, answer);
+self.open.leave();
+return outcome;
         }
         match (&answer.value, &form.object, &form.array) {
             (Value::Object(_), Some(object), _) => self.object(object, answer),
@@ -85,12 +87,13 @@ impl Decoder<'_> {
     }
 
     /// Takes the first branch that the answer fits and that validates.
-    fn union(&mut self, union: &Form, answer: &Node, unions: usize) -> Decoded {
+    fn union(&mut self, union: &Form, answer: &Node) -> Decoded {
         let (codec, kind) = (self.codec, Types::of_value(answer));
         let admits = |&&id: &&FormId| codec.forms[id].answer_types.is_some_and(|types| types.contains(kind));
-        let mut candidates = union.branches.iter().filter(admits).copied();
+        let looping = self.open.looping(&codec.forms, union, answer);
+let mut candidates = union.branches.iter().filter(admits).copied().filter(|id| !looping.contains(id));
         let Some(first) = candidates.next() else { return unchanged(union, answer) };
-        let Some(second) = candidates.next() else { return self.branch(union, first, answer, unions) };
+        let Some(second) = candidates.next() else { return self.branch(union, first, answer) };
         let json = answer.to_json();
         let fits = |&id: &FormId| {
             codec.provider_checks.part(codec.forms[id].node_id).is_some_and(|branch| branch.is_valid(&json))
@@ -98,34 +101,34 @@ impl Decoder<'_> {
         let mut fitting = [first, second].into_iter().chain(candidates).filter(fits);
         let Some(chosen) = fitting.next() else {
             // The source's own validator says best what is wrong with it.
-            return self.value(first, answer, unions);
+            return self.value(first, answer);
         };
-        self.branch(union, chosen, answer, unions).or_else(|faults| {
+        self.branch(union, chosen, answer).or_else(|faults| {
             fitting
-                .find_map(|other| self.may_retry().then(|| self.branch(union, other, answer, unions).ok())?)
+                .find_map(|other| self.may_retry().then(|| self.branch(union, other, answer).ok())?)
                 .ok_or(faults)
         })
     }
 
     /// An answer is held to the residual checks of the branch that it was written for, even where
     /// a laxer branch would take the value.
-    fn branch(&mut self, union: &Form, id: FormId, answer: &Node, unions: usize) -> Decoded {
+    fn branch(&mut self, union: &Form, id: FormId, answer: &Node) -> Decoded {
         match self.codec.branch_validator(union, id) {
-            Some(validator) => self.validated(id, answer, validator, unions),
-            None => self.value(id, answer, unions),
+            Some(validator) => self.validated(id, answer, validator),
+            None => self.value(id, answer),
         }
     }
 
     fn items(&mut self, item: FormId, items: &[Node], first_index: usize) -> Result<Vec<Json>, Faults> {
         let decode =
-            |(index, answer)| self.value(item, answer, 0).map_err(|faults| faults.under_index(first_index + index));
+            |(index, answer)| self.value(item, answer).map_err(|faults| faults.under_index(first_index + index));
         items.iter().enumerate().map(decode).collect()
     }
 
     fn object(&mut self, form: &ObjectForm, answer: &Node) -> Decoded {
         match form {
             ObjectForm::Wrapper(inner) => match answer.members() {
-                [only] if only.key == WRAPPER_KEY => self.value(*inner, &only.value, 0),
+                [only] if only.key == WRAPPER_KEY => self.value(*inner, &only.value),
                 _ => Err(misshapen("an object whose only property is \"value\"")),
             },
             ObjectForm::Tuple { positions, required, rest } => self.tuple(positions, *required, *rest, answer),
@@ -137,7 +140,7 @@ impl Decoder<'_> {
                             continue;
                         }
                         (Some(property), _) => {
-                            self.value(property.form, &member.value, 0).map_err(|faults| faults.under(&member.key))?
+                            self.value(property.form, &member.value).map_err(|faults| faults.under(&member.key))?
                         }
                         (None, Some((name, pairs))) if *name == member.key => {
                             self.pairs(pairs, &member.value, &mut object, |key| {
@@ -172,7 +175,7 @@ impl Decoder<'_> {
         }
         for pair in answer.elements() {
             let key = pair.text_field("0").filter(|_| pair.members().len() == 2).ok_or_else(not_pairs)?;
-            let mut decoded = self.value(form.pair, pair, 0).map_err(|faults| faults.under_pair(key))?;
+            let mut decoded = self.value(form.pair, pair).map_err(|faults| faults.under_pair(key))?;
             let value = decoded.get_mut("1").ok_or_else(not_pairs)?.take();
             if is_declared(key) {
                 return Err(Faults::one(
@@ -205,7 +208,7 @@ impl Decoder<'_> {
         };
         let mut items = Vec::new();
         for (index, item) in written[..written.len() - trailing_nulls].iter().enumerate() {
-            items.push(self.value(positions[index], item, 0).map_err(|faults| faults.under_index(index))?);
+            items.push(self.value(positions[index], item).map_err(|faults| faults.under_index(index))?);
         }
         if let Some(rest) = rest {
             items.extend(self.items(rest, further, positions.len())?);

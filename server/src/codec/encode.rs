@@ -3,8 +3,8 @@
 use serde_json::{Map, Value as Json, json};
 
 use super::Codec;
-use super::decode::{self, MOST_NESTED_UNIONS, MOST_RETRIES};
-use super::form::{ArrayForm, Form, FormId, ObjectForm, Pairs, ROOT};
+use super::decode::{self,  MOST_RETRIES};
+use super::form::{ArrayForm, Form, FormId, ObjectForm, OpenUnions, Pairs, ROOT};
 use super::problem::Faults;
 use crate::rewrite::{NullMeaning, REST_KEY, WRAPPER_KEY};
 use crate::schema::Types;
@@ -20,7 +20,7 @@ pub(super) fn encode(codec: &Codec, value: &Node) -> Encoded {
     if !source.is_valid(&json) {
         return Err(codec.source_checks.faults(source, &json, &codec.residuals));
     }
-    let answer = Encoder { codec, retries: MOST_RETRIES }.value(ROOT, value, 0)?;
+    let answer = Encoder { codec, retries: MOST_RETRIES, open: OpenUnions::default() }.value(ROOT, value)?;
     if !provider.is_valid(&answer) {
         let mut faults = codec.provider_checks.faults(provider, &answer, &[]);
         faults.0.iter_mut().for_each(|fault| fault.predicate += ", so the provider schema cannot carry it");
@@ -52,22 +52,26 @@ fn uncarried(reason: &str) -> Faults {
 struct Encoder<'c> {
     codec: &'c Codec,
     retries: usize,
+open: OpenUnions,
 }
 
 impl Encoder<'_> {
-    fn value(&mut self, id: FormId, value: &Node, unions: usize) -> Encoded {
+    fn value(&mut self, id: FormId, value: &Node) -> Encoded {
         let (form, origin) = self.codec.forms.resolve(id);
-        self.resolved(form, value, unions).map_err(|faults| faults.or_at(origin))
+        self.resolved(form, value).map_err(|faults| faults.or_at(origin))
     }
 
-    fn resolved(&mut self, form: &Form, value: &Node, unions: usize) -> Encoded {
-        if !form.branches.is_empty() && unions < MOST_NESTED_UNIONS {
-            return self.union(form, value, unions + 1);
+    fn resolved(&mut self, form: &Form, value: &Node) -> Encoded {
+        if !form.branches.is_empty() {
+            self.open.enter(form, value);
+let outcome = self.union(form, value);
+self.open.leave();
+return outcome;
         }
         let is_plain_null = value.is_null() && form.answer_types.is_some_and(|types| types.contains(Types::NULL));
         match (&value.value, &form.object, &form.array) {
             (_, Some(ObjectForm::Wrapper(inner)), _) => {
-                Ok(Json::from_iter([(WRAPPER_KEY, self.value(*inner, value, 0)?)]))
+                Ok(Json::from_iter([(WRAPPER_KEY, self.value(*inner, value)?)]))
             }
             _ if form.is_text && !is_plain_null => Ok(value.to_string().into()),
             (Value::Object(members), _, Some(ArrayForm::Pairs(pairs))) => self.pairs(pairs, members.iter()),
@@ -79,9 +83,9 @@ impl Encoder<'_> {
                 for (name, property) in properties {
                     let encoded = match (given.get(name), &property.null) {
                         (Some(value), Some(_)) if value.is_null() => Json::Null,
-                        (Some(value), _) => self.value(property.form, value, 0).map_err(|faults| faults.under(name))?,
+                        (Some(value), _) => self.value(property.form, value).map_err(|faults| faults.under(name))?,
                         (None, Some(NullMeaning::Null { default })) => {
-                            self.value(property.form, default, 0).unwrap_or(Json::Null)
+                            self.value(property.form, default).unwrap_or(Json::Null)
                         }
                         (None, Some(_)) => Json::Null,
                         (None, None) => {
@@ -109,16 +113,14 @@ impl Encoder<'_> {
         }
     }
 
-    fn union(&mut self, union: &Form, value: &Node, unions: usize) -> Encoded {
+    fn union(&mut self, union: &Form, value: &Node) -> Encoded {
         let (codec, kind) = (self.codec, Types::of_value(value));
-        let candidates: Vec<FormId> = union
-            .branches
-            .iter()
-            .copied()
+        let looping = self.open.looping(&codec.forms, union, value);
+let candidates: Vec<FormId> = union.branches.iter().copied().filter(|id| !looping.contains(id))
             .filter(|&id| codec.forms[id].value_types.is_some_and(|types| types.contains(kind)))
             .collect();
         if let [only] = candidates[..] {
-            return self.value(only, value, unions);
+            return self.value(only, value);
         }
         let json = value.to_json();
         let mut first_faults = None;
@@ -129,7 +131,7 @@ impl Encoder<'_> {
             let fits = |answer: &Json| {
                 codec.provider_checks.part(codec.forms[id].node_id).is_some_and(|branch| branch.is_valid(answer))
             };
-            match self.value(id, value, unions) {
+            match self.value(id, value) {
                 Ok(answer) if fits(&answer) => return Ok(answer),
                 Ok(_) => {}
                 Err(faults) => first_faults = first_faults.or(Some(faults)),
@@ -145,14 +147,14 @@ impl Encoder<'_> {
 
     fn items(&mut self, item: FormId, items: &[Node], first_index: usize) -> Encoded {
         let encode =
-            |(index, value)| self.value(item, value, 0).map_err(|faults| faults.under_index(first_index + index));
+            |(index, value)| self.value(item, value).map_err(|faults| faults.under_index(first_index + index));
         items.iter().enumerate().map(encode).collect()
     }
 
     fn pairs<'m>(&mut self, form: &Pairs, members: impl Iterator<Item = &'m Member>) -> Encoded {
         let encode = |member: &Member| {
             let pair = Node::object([Member::named("0", &*member.key), Member::named("1", member.value.clone())]);
-            self.value(form.pair, &pair, 0).map_err(|faults| faults.under_pair(&member.key))
+            self.value(form.pair, &pair).map_err(|faults| faults.under_pair(&member.key))
         };
         members.map(encode).collect()
     }
@@ -160,7 +162,7 @@ impl Encoder<'_> {
     fn tuple(&mut self, positions: &[FormId], rest: Option<FormId>, items: &[Node]) -> Encoded {
         let mut answer = json!({});
         for (index, &position) in positions.iter().enumerate() {
-            let encoded = items.get(index).map_or(Ok(Json::Null), |item| self.value(position, item, 0));
+            let encoded = items.get(index).map_or(Ok(Json::Null), |item| self.value(position, item));
             answer[index.to_string()] = encoded.map_err(|faults| faults.under_index(index))?;
         }
         match (rest, items.get(positions.len()..).unwrap_or_default()) {

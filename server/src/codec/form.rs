@@ -92,6 +92,27 @@ impl Forms {
     }
 }
 
+/// The unions that are being tried, each with the address of its value.
+#[derive(Default)]
+pub(super) struct OpenUnions(Vec<(usize, *const Node)>);
+
+impl OpenUnions {
+    pub fn enter(&mut self, union: &Form, value: &Node) {
+        self.0.push((union.node_id, value));
+    }
+
+    pub fn leave(&mut self) {
+        self.0.pop();
+    }
+
+    /// The branches that lead back to a union that is already being tried on this value.
+    pub fn looping(&self, forms: &Forms, union: &Form, value: &Node) -> Vec<FormId> {
+        let same_value = || self.0.iter().rev().take_while(|&&(_, other)| std::ptr::eq(other, value));
+        let loops = |&id: &FormId| forms[id].target.is_some() && same_value().any(|&(open, _)| open == forms.resolve(id).0.node_id);
+        union.branches.iter().copied().filter(loops).collect()
+    }
+}
+
 struct Compiler<'a> {
     plan: &'a Plan,
     ids: FxHashMap<&'a str, FormId>,

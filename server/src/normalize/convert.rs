@@ -23,7 +23,7 @@ impl Conversion {
     /// Fails with the findings that no rewrite mends.
     pub fn of(document: &Document, found: &Found<'_>, profile: &'static Profile) -> Result<Self, Vec<Finding>> {
         let schema = Schema::new(document, found.root.clone(), found.purpose(), profile);
-        let Normalized { base: mut bundled, root: mut provider, plan } = normalize(&schema, Mode::Strict, &Selection::everything()).map_err(|RootIsNever| {
+        let Normalized { base: mut bundled, root: mut provider, plan } = normalize(&schema, Mode::Strict, &Selection::Conversion).map_err(|RootIsNever| {
             let message = "no value can satisfy the root, so there is no provider schema: see the other findings for the contradiction";
             vec![Finding::new(&rules::project::UNCONVERTIBLE, found.root.span, message.to_owned())]
         })?;
@@ -94,6 +94,6 @@ pub fn convert_document(
             .into_iter()
             .for_each(rules::envelope::make_strict);
     }
-    fix::fix_envelopes(&mut root, original, contents, profile, &Selection::everything());
+    fix::fix_envelopes(&mut root, original, contents, profile, &Selection::Conversion);
     Ok((root, conversions))
 }

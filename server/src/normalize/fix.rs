@@ -8,7 +8,7 @@ use crate::rules::{self, Action, Effect, Finding};
 use crate::schema::envelope::{Contents, Found};
 use crate::schema::{Schema, shape};
 use crate::syntax::Keyword::Properties;
-use crate::syntax::{Document, Edit, Node, Span, edits, pointer};
+use crate::syntax::{Document, Edit, Member, Node, Span, edits, pointer};
 
 /// An exact merge can leave a definition with one judge, which makes more fixes safe.
 const MOST_SAFE_ROUNDS: usize = 8;
@@ -100,7 +100,12 @@ fn with_prerequisites(schema: &Schema<'_>, findings: &[Finding], selection: &Sel
     }
     let joins_a_site = |merge: &&Finding| {
         let Some(host) = pointer::node_at(&schema.root, merge.site) else { return false };
-        let mut parts = schema.conjuncts(host);
+        if *merge.rule == rules::MAP_OBJECT {
+    let is_matched = |property: &&Member| shape::matching_patterns(host, &property.key).next().is_some();
+    let is_touched = |property: &Member| sites.iter().any(|&site| site == host.span || property.value.span.contains(site));
+    return host.table(Properties).iter().filter(is_matched).any(is_touched);
+}
+let mut parts = schema.conjuncts(host);
         if shape::is_tangled_union(host) {
             parts.extend(shape::branches(host).iter().flat_map(|branch| schema.conjuncts(branch)));
         }

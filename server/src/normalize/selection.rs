@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::rules::{Effect, Finding, Fix, Rule};
+use crate::rules::{ Finding, Fix, Rule};
 use crate::syntax::Span;
 
 /// A finding, by its rule and its place.
@@ -17,7 +17,9 @@ pub enum Selection {
     All {
         except: FxHashSet<Key>,
     },
-    /// The fixes of these findings, and whatever it takes to finish the nodes that they generate.
+    /// Every fix, with a plan that the codec can follow.
+Conversion,
+/// The fixes of these findings, and whatever it takes to finish the nodes that they generate.
     Only(FxHashSet<Key>),
     Suggestion {
         finding: Key,
@@ -26,16 +28,12 @@ pub enum Selection {
 }
 
 impl Selection {
-    pub fn everything() -> Self {
-        Self::All { except: FxHashSet::default() }
-    }
-
     pub fn keys<'f>(findings: impl IntoIterator<Item = &'f Finding>) -> FxHashSet<Key> {
         findings.into_iter().map(|finding| (finding.rule.code, finding.at)).collect()
     }
 
     pub fn is_thorough(&self) -> bool {
-        matches!(self, Self::All { .. })
+        matches!(self, Self::All { .. } | Self::Conversion)
     }
 
     /// Whether an exact fix of this finding is wanted.
@@ -43,7 +41,8 @@ impl Selection {
         match self {
             Self::Safe { except } | Self::All { except } => except.is_empty() || !except.contains(&(rule.code, at)),
             Self::Only(chosen) => chosen.contains(&(rule.code, at)),
-            Self::Suggestion { .. } => false,
+            Self::Conversion => true,
+Self::Suggestion { .. } => false,
         }
     }
 
@@ -54,8 +53,7 @@ impl Selection {
     pub fn fix_for<'f>(&self, finding: &'f Finding) -> Option<&'f Fix> {
         let is_wanted = |fix: &&Fix| match self {
             Self::Safe { .. } if !fix.is_safe() => false,
-            // The title did not say that a check would go.
-            Self::Only(_) if finding.at.is_generated() => fix.effect != Effect::Loosens,
+            Self::Only(_) if finding.at.is_generated() => true,
             _ => self.wants_exact(finding.rule, finding.at),
         };
         match self {

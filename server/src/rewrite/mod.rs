@@ -24,6 +24,8 @@ pub const WRAPPER_KEY: &str = "value";
 /// The property that holds the undeclared keys of an object, or the further items of a tuple.
 pub const REST_KEY: &str = "__rest__";
 
+const ANY_VALUE: &str = "JsonValue";
+
 /// What a rewrite needs to know about the subschema at hand besides its keywords.
 #[derive(Clone)]
 pub struct Context {
@@ -96,8 +98,14 @@ impl<'s> Rewriter<'s> {
         self.record_reshape_check(node, self.context.origin, "no object in it repeats a key");
     }
 
-    fn define_any_value(&mut self) -> String {
-        let name = self.names.claim("JsonValue");
+    /// Takes the definition that an earlier fix left in the file, instead of adding another.
+pub fn reuse_any_value(&mut self) {
+    let has_pairs = |branch: &Node| branch.table(Properties).iter().any(|property| property.key == REST_KEY);
+    let is_ours = |(_, definition): &(Keyword, &Member)| definition.key == ANY_VALUE && matches!(definition.value.list(AnyOf), [_, _, _, _, _, map] if has_pairs(map));
+    self.any_value = definitions(&self.schema.root).find(is_ours).map(|(table, _)| reference_to(table, ANY_VALUE));
+}
+
+fn define_any_value(&mut self) -> String { let name = self.names.claim(ANY_VALUE);
         let reference = reference_to(self.names.table, &name);
         let scalars = [Types::STRING, Types::NUMBER, Types::BOOLEAN, Types::NULL].map(build::typed);
         let mut map = build::typed(Types::OBJECT);
@@ -115,7 +123,12 @@ impl<'s> Rewriter<'s> {
 
     /// Makes the root the only property of a new root object.
     pub fn wrap_root(&mut self, root: &mut Node) {
-        let heading = root.take(crate::syntax::Keywords::of(&[Title]));
+        if root.is_false() {
+            return *root = build::never();
+        }
+        // This also gives the old root a new id, so meeting it inside the wrapper is no recursion.
+        let heading: Vec<Member> =
+            root.edit_members(|members| members.extract_if(.., |member| member.keyword == Title).collect());
         let mut wrapper = build::closed_object([Member::named(WRAPPER_KEY, root.clone())]);
         wrapper.edit_members(|members| drop(members.splice(0..0, heading)));
         self.record_reshape(&mut wrapper, self.context.origin, Shape::Wrapper);
@@ -124,8 +137,7 @@ impl<'s> Rewriter<'s> {
 
     /// Merges `allOf`, or what stands beside `$ref`, into the subschema itself.
     pub fn merge(&mut self, node: &mut Node) {
-        let inline = if self.context.place.is_root() { Inline::Always } else { Inline::IfNeeded };
-        match self.try_merge(node, inline) {
+        match self.try_merge(node, Inline::at(&self.context.place)) {
             Ok(merged) => *node = self.with_omissions(merged),
             Err(Failure::OverBudget) if self.thorough || self.budget > 0 => self.leave_to_codec(node),
             Err(_) => {}

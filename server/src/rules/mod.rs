@@ -18,6 +18,7 @@ mod values;
 
 pub use finding::{Action, Effect, Finding, Fix, Report, Rewrite, Safety, Severity};
 pub use keywords::misspelt_keyword::closest;
+pub use objects::map_object::RULE as MAP_OBJECT;
 pub use objects::optional_property::make_nullable;
 pub use references::target::rule_for;
 pub use site::{Mode, Site, own_types};
@@ -121,10 +122,9 @@ pub static BEFORE_CHILDREN: [&Rule; 37] = [
     &values::boolean_schema::RULE,
     &values::enum_mismatch::RULE,
     &values::unsatisfiable::RULE,
-    &keywords::inapplicable_keyword::RULE,
-    &keywords::unsupported_keyword::RULE,
+    &values::missing_type::RULE, &keywords::inapplicable_keyword::RULE, &keywords::unsupported_keyword::RULE,
     &root::root_type::RULE,
-    &values::missing_type::RULE,
+    
     &values::mixed_enum::RULE,
     &values::enum_value::RULE,
     &values::nullable_enum::RULE,
@@ -159,8 +159,7 @@ pub fn named(code: &str) -> Option<&'static Rule> {
 /// Whether the rule's rewrite merges descriptions of one value.
 pub fn merges(rule: &Rule) -> bool {
     use composition::{all_of, one_of, union_siblings};
-    [&all_of::RULE, &one_of::RULE, &union_siblings::RULE, &references::ref_siblings::RULE, &root::root_ref::RULE]
-        .contains(&rule)
+    [&all_of::RULE, &one_of::RULE, &union_siblings::RULE, &references::ref_siblings::RULE, &root::root_ref::RULE, &MAP_OBJECT].contains(&rule)
 }
 
 /// Whether the rule reports a slip of the author's, which matters in a source schema too.

@@ -64,10 +64,9 @@ impl Dialect {
     pub fn respell_boolean_bounds(node: &mut Node) {
         for (exclusive, plain) in EXCLUSIVE_BOUNDS {
             let Some(flag) = node.get(exclusive).filter(|flag| flag.is_bool()) else { continue };
-            let is_exclusive = flag.is_true();
-            node.remove(exclusive);
-            if is_exclusive && let Some(bound) = node.member_mut(plain) {
-                bound.rename(exclusive.name());
+            match node.get(plain).filter(|_| flag.is_true()) {
+                Some(bound) => node.set(exclusive, bound.clone()),
+                None => drop(node.remove(exclusive)),
             }
         }
     }

@@ -22,11 +22,16 @@ pub fn is_schema(node: &Node) -> bool {
         return is_meta_schema(uri);
     }
     let keywords = node.keywords();
-    let foreign =
-        node.members().iter().filter(|member| member.keyword == Other && !member.key.starts_with("x-")).count();
+    let foreign = node
+        .members()
+        .iter()
+        .filter(|member| {
+            member.keyword == Other && !member.key.starts_with(['_', '$']) && !member.key.starts_with("x-")
+        })
+        .count();
     let is_mostly_keywords = foreign * 2 <= node.members().len();
     let declares = |table: &[Member]| table.iter().any(|entry| is_subschema(&entry.value));
-    let declares_properties = declares(node.table(Properties));
+    let declares_properties = declares(node.table(Properties)) || declares(node.table(PatternProperties));
     if keywords.has(Type) && !node.get(Type).is_some_and(Node::is_container) || Types::declared(node).is_some() {
         let Some(types) = Types::declared(node) else {
             // A misspelt type must not hide the schema. GeoJSON has no `required`.

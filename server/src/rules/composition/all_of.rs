@@ -1,5 +1,5 @@
 use crate::rules::prelude::*;
-use crate::schema::merge::Inline;
+
 
 pub static RULE: Rule = Rule {
     code: "all-of",
@@ -28,12 +28,12 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     } else {
         ("only constraints", "write them side by side")
     };
-    let inline = if site.place.is_root() { Inline::Always } else { Inline::IfNeeded };
+    
     report
         .add(
             all_of.key_span,
             format!("{} has an `allOf` that holds {holding}, and the API refuses `allOf`: {advice}", site.place),
         )
         .api_error("'allOf' is not permitted")
-        .fix(super::merge_fix(site.schema.merge(site.node, inline), "Merge the members of `allOf`"));
+        .fix(super::merge_fix(site, "Merge the members of `allOf`"));
 }

@@ -6,19 +6,56 @@ pub mod union_siblings;
 pub mod union_type_conflict;
 
 use crate::rules::prelude::*;
-use crate::schema::merge::{Failure, Merged};
+use crate::schema::merge::{Failure, Inline};
+use crate::schema::{Schema, walk};
 
-/// The fix for a merge that was tried, with the effect that it turned out to have.
-pub(super) fn merge_fix(outcome: Result<Merged, Failure>, title: &'static str) -> Option<Fix> {
-    let (effect, has_never) = match outcome {
-        Ok(merged) => (if merged.omitted.is_empty() { Effect::Exact } else { Effect::Loosens }, merged.has_never),
-        Err(Failure::OverBudget) => (Effect::Loosens, false),
-        Err(Failure::UnresolvedReference) => return None,
-    };
-    let title = if has_never {
-        format!("{title}, and drop what no value can satisfy").into()
-    } else {
-        std::borrow::Cow::from(title)
-    };
-    Some(Fix::new(effect, title, |rewriter, node, _| rewriter.merge(node)).unsafe_if(has_never))
+/// How many merges are tried in order to learn the effect of one.
+const MOST_TRIED: usize = 64;
+
+/// What a merge does, together with the merges that it leaves to the children.
+pub(super) struct Forecast {
+    effect: Effect,
+    drops_never: bool,
+    tried: usize,
+}
+
+impl Forecast {
+    /// `None` if a reference in one of the subschemas leads nowhere.
+    pub(super) fn of(schema: &Schema<'_>, nodes: impl IntoIterator<Item = Node>, inline: Inline) -> Option<Self> {
+        let mut forecast = Self { effect: Effect::Exact, drops_never: false, tried: 0 };
+        nodes.into_iter().try_for_each(|node| forecast.add(schema, &node, inline))?;
+        Some(forecast)
+    }
+
+    fn add(&mut self, schema: &Schema<'_>, node: &Node, inline: Inline) -> Option<()> {
+        let merged = match schema.merge(node, inline) {
+            Ok(merged) => merged,
+            Err(Failure::UnresolvedReference) => return None,
+            Err(Failure::OverBudget) => {
+                self.effect = Effect::Loosens;
+                return Some(());
+            }
+        };
+        self.effect = self.effect.max(if merged.omitted.is_empty() { Effect::Exact } else { Effect::Loosens });
+        self.drops_never |= build::is_never(&merged.node);
+        let mut outcome = Some(());
+        walk::each_child(&merged.node, |slot, child| {
+            self.drops_never |= build::is_never(child) && !matches!(slot.keyword, AdditionalProperties | PatternProperties);
+            if child.member(AllOf).is_some_and(|parts| parts.key_span.is_generated()) {
+                self.tried += 1;
+                outcome = outcome.and_then(|()| if self.tried > MOST_TRIED { Some(()) } else { self.add(schema, child, Inline::IfNeeded) });
+            }
+        });
+        outcome
+    }
+
+    pub(super) fn fix(&self, title: &'static str, rewrite: crate::rules::Rewrite) -> Fix {
+        let title = if self.drops_never { format!("{title}, and drop what no value can satisfy").into() } else { std::borrow::Cow::from(title) };
+        Fix::new(self.effect, title, rewrite).unsafe_if(self.drops_never || self.tried > MOST_TRIED)
+    }
+}
+
+pub(super) fn merge_fix(site: &Site<'_>, title: &'static str) -> Option<Fix> {
+    let forecast = Forecast::of(site.schema, [site.node.clone()], Inline::at(site.place))?;
+    Some(forecast.fix(title, |rewriter, node, _| rewriter.merge(node)))
 }

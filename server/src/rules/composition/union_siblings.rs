@@ -80,13 +80,8 @@ pub(super) fn distribution_fix(site: &Site<'_>) -> Option<Fix> {
     let Some(siblings) = siblings(site.node) else {
         return Some(Fix::new(Effect::Loosens, "Move the union into the description", distribute));
     };
-    let mut fix = Fix::new(Effect::Exact, "Move the keywords into each branch", distribute);
-    for branch in shape::branches(site.node) {
-        let merge = super::merge_fix(site.schema.merge(&with_branch(&siblings, branch), Inline::IfNeeded), "")?;
-        fix.effect = fix.effect.max(merge.effect);
-        fix = fix.unsafe_if(!merge.is_safe());
-    }
-    Some(fix)
+    let branches = shape::branches(site.node).iter().map(|branch| with_branch(&siblings, branch));
+    Some(super::Forecast::of(site.schema, branches, Inline::IfNeeded)?.fix("Move the keywords into each branch", distribute))
 }
 
 pub(super) fn distribute(rewriter: &mut Rewriter<'_>, node: &mut Node, _: &[Span]) {

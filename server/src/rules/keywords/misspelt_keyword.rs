@@ -34,15 +34,18 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
 
 fn likely_keyword(member: &Member) -> Option<Keyword> {
     // A prefix is how people switch a keyword off or mark one as their own, and OpenAPI has `example`.
-    let is_deliberate =
-        member.key.starts_with(['_', '@', '$']) && !member.key.starts_with("$def") || member.key.starts_with("x-");
-    if is_deliberate || matches!(&*member.key, "example" | "comment" | "schema" | "$default" | "anchor") {
+    let is_deliberate = member.key.starts_with(['_', '@', '$', '/']) && !member.key.starts_with("$def");
+    if is_deliberate || member.key.starts_with("x-") || matches!(&*member.key, "example" | "$default") {
         return None;
     }
+    // A slip in any other keyword changes nothing for the model.
+    let matters = |keyword: &&Keyword| CONSTRAINTS.and(KNOWN_TO_PASS).and(DEFINITIONS).has(**keyword);
     match (&*member.key, member.value.as_number().is_some()) {
         ("min", true) => Some(Minimum),
         ("max", true) => Some(Maximum),
-        (key, _) => closest(key, Keyword::VARIANTS.iter().map(|keyword| keyword.name())).map(Keyword::of),
+        (key, _) => {
+            closest(key, Keyword::VARIANTS.iter().filter(matters).map(|keyword| keyword.name())).map(Keyword::of)
+        }
     }
 }
 

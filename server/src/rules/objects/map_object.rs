@@ -97,7 +97,8 @@ fn rewrite(rewriter: &mut Rewriter<'_>, node: &mut Node, _: &[Span]) {
         return;
     }
     let origin = rewriter.context.origin;
-    let keyword = keyword_of(node).unwrap_or_default().or(origin);
+    let keyword_span = keyword_of(node).unwrap_or_default();
+    let keyword = keyword_span.or(origin);
     let declares = !node.table(Properties).is_empty();
     let mut pairs = build::array_of(entries(rewriter, node));
     if declares {
@@ -118,7 +119,7 @@ fn rewrite(rewriter: &mut Rewriter<'_>, node: &mut Node, _: &[Span]) {
     if declares || rewriter.context.beside_array || types.contains(Types::ARRAY) {
         let name = build::unused_property_name(node, REST_KEY);
         build::set_types(node, types);
-        build::declare(node, [Member::named(&name, pairs)]);
+        build::declare(node, [Member::named(&name, pairs.at(keyword_span))]);
         build::require(node, [&*name]);
         build::close(node);
         return rewriter.record_reshape(node, origin, Shape::Rest { name: name.into(), keyword });

@@ -1,6 +1,6 @@
 use crate::rules::composition::merge_fix;
 use crate::rules::prelude::*;
-use crate::schema::merge::Inline;
+
 
 pub static RULE: Rule = Rule {
     code: "ref-siblings",
@@ -27,7 +27,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     let (advice, fix) = if has_constraints && !site.schema.dialect.ignores_ref_siblings() {
         (
             "merge them with the target",
-            merge_fix(site.schema.merge(site.node, Inline::IfNeeded), "Merge the target into this schema"),
+            merge_fix(site, "Merge the target into this schema"),
         )
     } else if has_constraints {
         (

@@ -1,6 +1,6 @@
 use crate::rules::composition::merge_fix;
 use crate::rules::prelude::*;
-use crate::schema::merge::Inline;
+
 
 pub static RULE: Rule = Rule {
     code: "root-ref",
@@ -25,6 +25,6 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
                 "the root is a reference, but the API needs an object there: inline its target".to_owned(),
             )
             .api_error("schema must be a JSON Schema of 'type: \"object\"', got 'type: \"None\"'")
-            .fix(merge_fix(site.schema.merge(site.node, Inline::Always), "Inline the target at the root"));
+            .fix(merge_fix(site, "Inline the target at the root"));
     }
 }

@@ -22,7 +22,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         return;
     }
     let (advice, fix) =
-        if node.is_true() { ("give it a type", super::any_value_fix()) } else { ("remove it", super::never_fix()) };
+        if node.is_true() { ("give it a type", super::any_value_fix(node)) } else { ("remove it", super::never_fix()) };
     report
         .add(node.span, format!("the schema of {} is `{node}`, but strict mode needs an object: {advice}", site.place))
         .api_error("array schema items is not an object")

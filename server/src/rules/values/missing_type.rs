@@ -30,7 +30,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         }
         (
             format!("{} allows any value, which strict mode cannot express: give it a `type`", site.place),
-            super::any_value_fix(),
+            super::any_value_fix(node),
         )
     } else if types.is_empty() {
         (format!("{} has no `type` and allows no value: list at least one", site.place), super::never_fix())

@@ -16,9 +16,12 @@ pub(super) fn never_fix() -> Fix {
     Fix::new(Effect::Reshapes, "Drop what no value can satisfy", |_, node, _| *node = build::never())
 }
 
-fn any_value_fix() -> Fix {
-    Fix::new(Effect::Reshapes, "Refer to a definition of any JSON value", |rewriter, node, _| {
-        rewriter.replace_with_any_value(node)
+fn any_value_fix(node: &Node) -> Fix {
+    let effect = if build::is_unconstrained(node) { Effect::Reshapes } else { Effect::Loosens };
+    Fix::new(effect, "Refer to a definition of any JSON value", |rewriter, node, _| {
+        // Conditions that declare properties make it an object instead.
+        rewriter.omit(node, CONSTRAINTS);
+        if node.has(Properties) { build::set_types(node, Types::OBJECT) } else { rewriter.replace_with_any_value(node) }
     })
 }
 

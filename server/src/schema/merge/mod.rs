@@ -18,8 +18,6 @@ pub struct Merged {
     pub node: Node,
     /// Constraints that `node` does not hold, each group as a subschema of its own.
     pub omitted: Vec<Node>,
-    /// The merge found a property, or the whole, to have no valid value.
-    pub has_never: bool,
     pub inlines: bool,
 }
 
@@ -33,6 +31,13 @@ pub enum Failure {
 pub enum Inline {
     IfNeeded,
     Always,
+}
+
+impl Inline {
+    /// The root cannot be a reference.
+    pub fn at(place: &super::walk::Place) -> Self {
+        if place.is_root() { Self::Always } else { Self::IfNeeded }
+    }
 }
 
 impl Schema<'_> {
@@ -50,14 +55,14 @@ impl Schema<'_> {
             && !parts.is_never
             && let Some(node) = parts.as_one_reference(host)
         {
-            return Ok(Merged { node, omitted: Vec::new(), has_never: false, inlines: false });
+            return Ok(Merged { node, omitted: Vec::new(),  inlines: false });
         }
         let inlines = !parts.references.is_empty();
         if inlines {
             parts = Parts { follow: true, nodes: Vec::new(), ..parts };
             parts.add(host, true)?;
         }
-        let mut merged = Merged { node: build::never(), omitted: Vec::new(), has_never: true, inlines };
+        let mut merged = Merged { node: build::never(), omitted: Vec::new(),  inlines };
         if !parts.is_never
             && let Some(constraints) = constraints::intersect(self, &parts.nodes, &mut merged.omitted)
         {
@@ -65,7 +70,6 @@ impl Schema<'_> {
             if let Some(types) = Types::declared(&merged.node) {
                 build::restrict_to(&mut merged.node, types);
             }
-            merged.has_never = merged.node.table(Properties).iter().any(|property| build::is_never(&property.value));
         }
         Ok(merged)
     }

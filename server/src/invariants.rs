@@ -1,0 +1,97 @@
+//! What must hold for any input. The unit tests, the property tests and the fuzz targets all
+//! assert it through these functions.
+
+use crate::normalize::Selection;
+use crate::project::files::Text;
+use crate::project::{Analysis, Input, Workspace};
+use crate::rules::{Finding, Severity};
+use crate::syntax::{Format, apply_edits};
+use crate::{Codec, Profile};
+
+pub(crate) fn analyze(text: &str, profile: &'static Profile) -> Analysis {
+    let input = Input {
+        name: String::new(),
+        path: None,
+        text: Text::new(text.to_owned()),
+        format: Format::Jsonc,
+        is_named: true,
+    };
+    Workspace::new(Vec::new(), Some(profile))
+        .analyze(input, Default::default())
+        .unwrap_or_else(|| analyze("{}", profile))
+}
+
+/// The analysis after some fixes, which must parse and keep every comment.
+pub(crate) fn fixed(before: &Analysis, selection: &Selection) -> Analysis {
+    let old = &before.input.text.content;
+    let new = apply_edits(old, &before.fix(selection, true).edits);
+    let after = analyze(&new, before.profile);
+    let Some(source) = before.document.as_ref().map(|document| &document.main) else { return after };
+    assert!(after.document.is_some(), "the fixed text does not parse:\n{old}\n{new}");
+    for comment in &source.comments {
+        let first_line = old[comment.range()].lines().next().unwrap_or_default();
+        assert!(new.contains(first_line), "the comment {first_line} was lost:\n{old}\n{new}");
+    }
+    after
+}
+
+pub(crate) fn only(finding: &Finding) -> Selection {
+    Selection::Only(Selection::keys([finding]))
+}
+
+/// Every finding has a place in the text.
+pub fn checking(text: &str, format: Format, profile: &'static Profile) {
+    for finding in crate::check(text, format, profile) {
+        assert!(finding.line <= text.len() + 1 && !finding.message.is_empty(), "{finding:?}");
+    }
+}
+
+/// Each fix and suggestion gives a text that parses, and fixing everything again changes nothing.
+pub fn fixing(text: &str, profile: &'static Profile) {
+    let analysis = analyze(text, profile);
+    for finding in analysis.findings.iter().take(6) {
+        fixed(&analysis, &only(finding));
+        for index in 0..finding.suggestions.len() {
+            fixed(&analysis, &Selection::Suggestion { finding: (finding.rule.code, finding.at), index });
+        }
+    }
+    // A schema with malformed keywords or lost references has no final state to reach.
+    if analysis.findings.iter().any(|finding| finding.severity == Severity::Error && finding.fix.is_none()) {
+        return;
+    }
+    for selection in [Analysis::safe_fixes, Analysis::all_fixes] {
+        let once = fixed(&analysis, &selection(&analysis));
+        let twice = fixed(&once, &selection(&once));
+        assert_eq!(
+            once.input.text.content, twice.input.text.content,
+            "one run did not reach the final state of:\n{text}"
+        );
+    }
+}
+
+/// A provider schema has no error, and converts to itself.
+pub fn converting(text: &str, format: Format, profile: &'static Profile) {
+    let is_bare = |provider: &serde_json::Value| provider["type"] == "object" && provider.get("properties").is_some();
+    let Some(provider) = crate::convert(text, format, profile).ok().filter(is_bare) else { return };
+    let written = provider.to_string();
+    let mut errors = crate::check(&written, Format::Json, profile);
+    errors.retain(|finding| finding.severity == Severity::Error && finding.rule != "input-limit");
+    assert!(errors.is_empty(), "{errors:?} in the conversion of:\n{text}\n{written}");
+    if let Ok(again) = crate::convert(&written, Format::Json, profile) {
+        assert_eq!(again.to_string(), written, "the conversion is not stable for:\n{text}");
+    }
+}
+
+/// Whatever encodes also decodes, and a refusal always has a reason.
+pub fn translating(schema: &str, data: &str, profile: &'static Profile) {
+    let Ok(codec) = Codec::new(schema, Format::Jsonc, profile) else { return };
+    assert!(
+        codec.decode(data).err().is_none_or(|problems| !problems.is_empty()),
+        "no reason for {data} under:\n{schema}"
+    );
+    if let Ok(answer) = codec.encode(data).map(|answer| answer.to_string())
+        && crate::syntax::parse_value(&answer).is_ok()
+    {
+        assert!(codec.decode(&answer).is_ok(), "{answer} does not decode under:\n{schema}");
+    }
+}

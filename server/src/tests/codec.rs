@@ -1,0 +1,94 @@
+//! Decoding and encoding.
+
+use super::{assert_translates, codec, holding, json, refusal};
+
+#[test]
+fn digits_and_key_order_come_through() {
+    let answer =
+        r#"{"x":{"__rest__":[{"0":"z","1":12345678901234567890123},{"0":"a","1":0.10000000000000000000001}]}}"#;
+    let value = codec(&holding("{}")).decode(answer).unwrap();
+    assert_eq!(value.to_string(), r#"{"x":{"z":12345678901234567890123,"a":0.10000000000000000000001}}"#);
+}
+
+#[test]
+fn null_stays_where_absence_would_be_invalid() {
+    let codec = codec(
+        "{type: object, properties: {a: {type: string}, b: {type: [string, 'null']}, c: {type: [string, 'null']}}, dependentRequired: {a: [b]}}",
+    );
+    assert_eq!(codec.decode(r#"{"a":"x","b":null,"c":null}"#), Ok(json("{a: x, b: null}")));
+    assert_eq!(codec.decode(r#"{"a":null,"b":null,"c":null}"#), Ok(json("{}")));
+}
+
+#[test]
+fn null_stays_beside_another_default() {
+    let codec = codec("{type: object, properties: {a: {type: [integer, 'null'], default: 10}}}");
+    assert_translates(&codec, "{a: null}", "{a: null}");
+    assert_eq!(codec.encode("{}"), Ok(json("{a: 10}")));
+}
+
+#[test]
+fn a_repeated_key_is_never_dropped_in_silence() {
+    let codec =
+        codec(&holding("{type: object, properties: {a: {type: integer}}, additionalProperties: {type: integer}}"));
+    for answer in
+        ["{x: {a: 1, __rest__: [{'0': b, '1': 1}, {'0': b, '1': 2}]}}", "{x: {a: null, __rest__: [{'0': a, '1': 1}]}}"]
+    {
+        assert_eq!(refusal(&codec, answer), ("/x".to_owned(), "/properties/x/additionalProperties".to_owned()));
+    }
+    assert!(codec.decode(r#"{"x": {}, "x": {}}"#).unwrap_err()[0].message.contains("is repeated"));
+}
+
+#[test]
+fn an_error_names_the_check_in_the_branch_that_fitted() {
+    let branch = |tag: &str, url: &str| {
+        format!("{{type: object, properties: {{kind: {{const: {tag}}}, url: {url}}}, required: [kind, url]}}")
+    };
+    let map = format!(
+        "{{type: object, additionalProperties: {{oneOf: [{}, {}]}}}}",
+        branch("a", "{type: string}"),
+        branch("b", "{type: string, format: uri}")
+    );
+    let expected =
+        ("/x/k~1/url".to_owned(), "/properties/x/additionalProperties/oneOf/1/properties/url/format".to_owned());
+    assert_eq!(refusal(&codec(&holding(&map)), "{x: [{'0': k/, '1': {kind: b, url: no uri}}]}"), expected);
+}
+
+#[test]
+fn only_trailing_nulls_of_a_tuple_are_absent() {
+    let codec = codec(&holding("{type: array, prefixItems: [{type: number}, {type: number}], items: false}"));
+    assert_translates(&codec, "{x: [1]}", "{x: {'0': 1, '1': null}}");
+    assert_eq!(refusal(&codec, "{x: {'0': null, '1': 2}}").0, "/x/0");
+}
+
+#[test]
+fn an_answer_in_the_sources_shape_is_refused() {
+    let problems = codec(&holding("{type: object}")).decode(r#"{"x": {"a": 1}}"#).unwrap_err();
+    assert!(problems[0].message.contains("provider schema's shape"), "{problems:?}");
+}
+
+#[test]
+fn a_value_that_the_provider_schema_cannot_carry_is_refused() {
+    let problems = codec("{type: object, properties: {a: {type: string}}}").encode(r#"{"b": 1}"#).unwrap_err();
+    assert!(problems[0].path == "/b" && problems[0].message.contains("not declared"), "{problems:?}");
+    let lossy = codec(&holding("{type: array, prefixItems: [{type: [number, 'null']}], items: false}"));
+    assert!(lossy.encode(r#"{"x": [null]}"#).unwrap_err()[0].message.contains("another value"));
+}
+
+#[test]
+fn a_catastrophic_pattern_gives_up() {
+    let codec = codec(&holding(r"{type: string, pattern: '^(?=(a+)+\1b)'}"));
+    assert_eq!(refusal(&codec, &format!("{{x: {}}}", "a".repeat(200))).1, "/properties/x/pattern");
+}
+
+#[test]
+fn a_union_that_holds_itself_ends() {
+    let codec = codec(&holding(
+        "{$ref: '#/$defs/A'} & $defs: {A: {anyOf: [{$ref: '#/$defs/A'}, {$ref: '#/$defs/A'}, {type: object}]}}",
+    ));
+    assert_translates(&codec, "{x: {a: 1}}", "{x: {__rest__: [{'0': a, '1': 1}]}}");
+}
+
+#[test]
+fn openapis_nullable_admits_null() {
+    assert_translates(&codec(&holding("{type: string, enum: [a], nullable: true}")), "{x: null}", "{x: null}");
+}

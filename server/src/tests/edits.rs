@@ -1,0 +1,66 @@
+//! Fixes as text: small, in the file's own layout, and with every comment kept.
+
+use crate::Profile;
+use crate::invariants::{analyze, fixed, only};
+
+fn quick_fix(text: &str, code: &str) -> String {
+    let analysis = analyze(text, Profile::OPENAI);
+    let finding = analysis.findings.iter().find(|finding| finding.rule.code == code).unwrap();
+    fixed(&analysis, &only(finding)).input.text.content.to_string()
+}
+
+#[test]
+fn a_new_member_follows_the_layout() {
+    for (before, after) in [
+        (r#"{"type":"object","properties":{}}"#, r#"{"type":"object","properties":{},"additionalProperties":false}"#),
+        (
+            "{\r\n\t\"type\": \"object\",\r\n\t\"properties\": {} // none\r\n}",
+            "{\r\n\t\"type\": \"object\",\r\n\t\"properties\": {}, // none\r\n\t\"additionalProperties\": false\r\n}",
+        ),
+        (
+            "{\n  \"type\": \"object\",\n  \"properties\": {},\n}",
+            "{\n  \"type\": \"object\",\n  \"properties\": {},\n  \"additionalProperties\": false,\n}",
+        ),
+    ] {
+        assert_eq!(quick_fix(before, "open-object"), after);
+    }
+}
+
+#[test]
+fn one_fix_leaves_other_findings_and_spellings_alone() {
+    let before = r#"{"type": "object", "properties": {"\u0061": {"type": "number", "maximum": 1.50E2}, "b": {}}}"#;
+    let after = r#"{"type": "object", "properties": {"\u0061": {"type": ["number", "null"], "maximum": 1.50E2}, "b": {}}, "required": ["a"]}"#;
+    assert_eq!(quick_fix(before, "optional-property"), after);
+}
+
+#[test]
+fn an_overridden_duplicate_survives_an_unrelated_fix() {
+    let before = r#"{"title": "a", "title": "b", "type": "object", "properties": {}}"#;
+    assert!(quick_fix(before, "open-object").starts_with(r#"{"title": "a", "title": "b", "type""#));
+}
+
+#[test]
+fn raising_draft_4_respells_every_bound_and_id() {
+    let bound = r#"{"minimum": 0, "exclusiveMinimum": true}"#;
+    let before = format!(
+        r#"{{"$schema": "http://json-schema.org/draft-04/schema#", "id": "urn:a", "properties": {{"a": {bound}, "b": {bound}}}}}"#
+    );
+    let after = before.replace("draft-04", "draft-06").replace("\"id\"", "\"$id\"").replace("true", "0");
+    assert_eq!(quick_fix(&before, "boolean-bound"), after);
+}
+
+#[test]
+fn closing_a_base_first_merges_what_extends_it() {
+    let before = r##"{"allOf": [{"$ref": "#/$defs/A"}, {"properties": {"b": {"type": "string"}}}], "$defs": {"A": {"type": "object", "properties": {"a": {"type": "string"}}}}}"##;
+    let after: serde_json::Value = serde_json::from_str(&quick_fix(before, "open-object")).unwrap();
+    assert_eq!(after["properties"].as_object().unwrap().keys().collect::<Vec<_>>(), ["a", "b"]);
+    assert_eq!(after["$defs"]["A"]["additionalProperties"], false);
+}
+
+#[test]
+fn making_a_property_nullable_does_not_change_what_refers_to_it() {
+    let before = r##"{"type": "object", "properties": {"a": {"type": "string"}, "b": {"$ref": "#/properties/a"}}, "required": ["b"]}"##;
+    let after: serde_json::Value = serde_json::from_str(&quick_fix(before, "optional-property")).unwrap();
+    assert_eq!(after["properties"]["b"]["$ref"], "#/$defs/a");
+    assert_eq!(after["$defs"]["a"]["type"], "string");
+}

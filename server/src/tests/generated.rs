@@ -1,0 +1,182 @@
+//! Random schemas, values and layouts from a seed. Few names and values, so that they often meet.
+
+use fastrand::Rng;
+use serde_json::{Value as Json, json};
+
+const NAMES: [&str; 4] = ["a", "b", "c", "type"];
+
+pub struct Generator(pub Rng);
+
+impl Generator {
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.0.usize(..choices.len())].clone()
+    }
+
+    fn chance(&mut self, one_in: usize) -> bool {
+        self.0.usize(..one_in) == 0
+    }
+
+    fn several(&mut self, most: usize, mut make: impl FnMut(&mut Self) -> Json) -> Json {
+        (0..self.0.usize(1..=most)).map(|_| make(self)).collect()
+    }
+
+    fn some_names(&mut self) -> Vec<&'static str> {
+        NAMES.into_iter().filter(|_| self.0.bool()).collect()
+    }
+
+    fn scalar(&mut self) -> Json {
+        self.pick(&[
+            json!(null),
+            json!(true),
+            json!(0),
+            json!(2),
+            json!(6),
+            json!(1.5),
+            json!(""),
+            json!("a"),
+            json!("ab"),
+            json!("q\""),
+        ])
+    }
+
+    pub fn document(&mut self) -> Json {
+        let mut root = if self.chance(4) { self.schema(3, false) } else { self.object(3) };
+        if root.is_object() {
+            root["$defs"] = json!({ "A": self.object(2), "B": self.schema(2, false) });
+        }
+        root
+    }
+
+    /// A reference stands only below a container, so that no schema is defined by itself alone.
+    fn schema(&mut self, depth: usize, may_refer: bool) -> Json {
+        let inner = depth.saturating_sub(1);
+        let mut schema = match self.0.usize(..if depth == 0 { 8 } else { 16 }) {
+            0 => self.pick(&[
+                json!({}),
+                json!(true),
+                json!({ "type": "boolean" }),
+                json!({ "type": "object" }),
+                json!({ "type": "array" }),
+            ]),
+            1 => {
+                json!({ "type": self.pick(&[json!("string"), json!(["string", "null"]), json!(["string", "integer"])]) })
+            }
+            2 => self.pick(&[
+                json!({ "minLength": 1 }),
+                json!({ "type": "string", "pattern": "^a" }),
+                json!({ "pattern": "b$" }),
+                json!({ "type": "string", "pattern": "^(?!ab)" }),
+            ]),
+            3 => self.pick(&[
+                json!({ "type": "integer", "minimum": 1 }),
+                json!({ "type": "number", "multipleOf": 2 }),
+                json!({ "maximum": 2 }),
+                json!({ "multipleOf": 3 }),
+            ]),
+            4 => json!({ "enum": self.several(3, Self::scalar) }),
+            5 => json!({ "required": self.some_names() }),
+            6 | 7 if may_refer => json!({ "$ref": self.pick(&["#/$defs/A", "#/$defs/B", "#"]) }),
+            6 | 7 => json!({ "const": self.scalar() }),
+            8..=10 => self.object(depth),
+            11 => json!({ "type": "array", "items": self.schema(inner, true), "uniqueItems": self.chance(3) }),
+            12 => {
+                json!({ "type": "array", "prefixItems": self.several(2, |this| this.schema(inner, true)), "items": self.0.bool(), "minItems": self.0.usize(..2) })
+            }
+            _ => json!({}),
+        };
+        if depth > 0 && schema.is_object() && (schema == json!({}) || self.chance(6)) {
+            match self.pick(&["allOf", "allOf", "anyOf", "anyOf", "oneOf", "not", "if"]) {
+                "not" => schema["not"] = self.schema(0, may_refer),
+                "if" => (schema["if"], schema["then"]) = (self.schema(0, may_refer), self.schema(inner, may_refer)),
+                combiner => schema[combiner] = self.several(3, |this| this.schema(inner, may_refer)),
+            }
+        }
+        if schema.is_object() && self.chance(8) {
+            schema["description"] = "Words.".into();
+        }
+        schema
+    }
+
+    fn object(&mut self, depth: usize) -> Json {
+        let names = self.some_names();
+        let properties: Json = names.iter().map(|name| (*name, self.schema(depth - 1, true))).collect();
+        let required: Vec<_> = names.into_iter().filter(|_| self.chance(3)).collect();
+        let mut object = json!({ "type": "object", "properties": properties, "required": required });
+        match self.0.usize(..14) {
+            0 | 1 => object["additionalProperties"] = false.into(),
+            2 => object["additionalProperties"] = self.schema(depth - 1, true),
+            3 => object["patternProperties"] = json!({ "^[ab]": self.schema(0, true) }),
+            4 => object["dependentRequired"] = json!({ "a": ["b"] }),
+            5 => object["minProperties"] = 2.into(),
+            6 => object["unevaluatedProperties"] = false.into(),
+            _ => {}
+        }
+        object
+    }
+
+    pub fn value(&mut self, depth: usize) -> Json {
+        match self.0.usize(..if depth == 0 { 1 } else { 4 }) {
+            0 => self.scalar(),
+            1 => (0..self.0.usize(..3)).map(|_| self.value(depth - 1)).collect(),
+            _ => self.some_names().into_iter().map(|name| (name, self.value(depth - 1))).collect(),
+        }
+    }
+
+    /// An answer that has the structure that a provider schema asks for.
+    pub fn answer(&mut self, schema: &Json, root: &Json, fuel: usize) -> Json {
+        let Some(fuel) = fuel.checked_sub(1) else { return Json::Null };
+        if let Some(reference) = schema["$ref"].as_str() {
+            return self.answer(root.pointer(&reference[1..]).unwrap(), root, fuel);
+        }
+        if let Some(branches) = schema["anyOf"].as_array() {
+            let branch = &branches[self.0.usize(..branches.len())];
+            return self.answer(branch, root, fuel);
+        }
+        let kind = schema["type"].as_array().map_or(schema["type"].clone(), |kinds| self.pick(kinds));
+        match (schema.get("const"), schema["enum"].as_array(), kind.as_str().unwrap()) {
+            (Some(constant), ..) => constant.clone(),
+            (_, Some(values), _) => self.pick(values),
+            (.., "object") => schema["properties"]
+                .as_object()
+                .unwrap()
+                .iter()
+                .map(|(name, child)| (name, self.answer(child, root, fuel)))
+                .collect(),
+            (.., "array") => (0..self.0.usize(..3)).map(|_| self.answer(&schema["items"], root, fuel / 2)).collect(),
+            (.., "string") => self.pick(&["a", "ab", "b", ""]).into(),
+            (.., "integer" | "number") => self.pick(&[0, 2, 6]).into(),
+            (.., "boolean") => true.into(),
+            _ => Json::Null,
+        }
+    }
+
+    /// JSONC with comments, trailing commas and line ends wherever they may stand.
+    pub fn text(&mut self, value: &Json) -> String {
+        let (open, close, items): (_, _, Vec<String>) = match value {
+            Json::Object(members) => (
+                "{",
+                "}",
+                members
+                    .iter()
+                    .map(|(key, value)| format!("{}{}:{}{}", json!(key), self.gap(40), self.gap(20), self.text(value)))
+                    .collect(),
+            ),
+            Json::Array(elements) => ("[", "]", elements.iter().map(|element| self.text(element)).collect()),
+            scalar => return scalar.to_string(),
+        };
+        let lead = self.pick(&["", " ", "\n  ", "\r\n\t"]);
+        let items: Vec<String> =
+            items.iter().map(|item| format!("{}{lead}{item}{}", self.gap(10), self.gap(30))).collect();
+        let comma = if !items.is_empty() && self.chance(5) { "," } else { "" };
+        format!("{open}{}{comma}{}{lead}{close}", items.join(","), self.gap(15))
+    }
+
+    fn gap(&mut self, one_in: usize) -> String {
+        match (self.chance(one_in), self.0.u32(..), self.0.usize(..3)) {
+            (false, ..) => String::new(),
+            (true, id, 0) => format!(" /* c{id}, */ "),
+            (true, id, 1) => format!(" // c{id} }}\n"),
+            _ => "\n".to_owned(),
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Seeded property tests. `SCHEMA_LSP_SEEDS=5000 cargo test properties` tries more schemas.
+
+use serde_json::Value as Json;
+
+use super::generated::Generator;
+use crate::invariants::{self, analyze, fixed, only};
+use crate::project::Analysis;
+use crate::rules::{Effect, Severity};
+use crate::{Codec, Format, Profile};
+
+fn for_each_schema(test: impl Fn(&mut Generator, &Json, &'static Profile) + Sync) {
+    let seeds = std::env::var("SCHEMA_LSP_SEEDS").map_or(200, |count| count.parse().unwrap());
+    for seed in 0..seeds {
+        let mut generator = Generator(fastrand::Rng::with_seed(seed));
+        let schema = generator.document();
+        println!("seed {seed}");
+        test(&mut generator, &schema, if seed % 5 == 0 { Profile::OPENAI_FINE_TUNED } else { Profile::OPENAI });
+    }
+}
+
+fn tree(analysis: &Analysis) -> Json {
+    analysis.document.as_ref().unwrap().main.root.to_json()
+}
+
+#[test]
+fn fixes_parse_converge_and_keep_comments_and_property_order() {
+    for_each_schema(|generator, schema, profile| {
+        let text = generator.text(schema);
+        invariants::fixing(&text, profile);
+        invariants::converting(&text, Format::Jsonc, profile);
+        let analysis = analyze(&text, profile);
+        let after = tree(&fixed(&analysis, &analysis.all_fixes()));
+        let names = |root: &Json| -> Vec<String> {
+            root["properties"].as_object().into_iter().flatten().map(|(name, _)| name.clone()).collect()
+        };
+        if schema.get("allOf").is_none() && after["properties"].get("value").is_none() {
+            assert_eq!(
+                names(&after).into_iter().filter(|name| names(schema).contains(name)).collect::<Vec<_>>(),
+                names(schema),
+                "{schema}"
+            );
+        }
+    });
+}
+
+#[test]
+fn quick_fixes_in_any_order_end_with_no_error() {
+    for_each_schema(|generator, schema, profile| {
+        if crate::convert(&schema.to_string(), Format::Json, profile).is_err() {
+            return;
+        }
+        let mut analysis = analyze(&generator.text(schema), profile);
+        for _ in 0..1500 {
+            let errors: Vec<_> =
+                analysis.findings.iter().filter(|finding| finding.severity == Severity::Error).collect();
+            let Some(finding) = generator.0.choice(errors) else { return };
+            analysis = fixed(&analysis, &only(finding));
+        }
+        let left: Vec<_> = analysis.findings.iter().map(|finding| &finding.message).collect();
+        panic!("{left:?} are left of {schema}\nin {}", tree(&analysis));
+    });
+}
+
+#[test]
+fn an_exact_fix_keeps_the_verdict_on_every_value() {
+    for_each_schema(|generator, schema, profile| {
+        let (analysis, before) = (analyze(&schema.to_string(), profile), jsonschema::validator_for(schema).unwrap());
+        let values: Vec<Json> = (0..150).map(|_| generator.value(3)).collect();
+        for finding in analysis
+            .findings
+            .iter()
+            .filter(|finding| finding.fix.as_ref().is_some_and(|fix| fix.effect == Effect::Exact && fix.is_safe()))
+        {
+            let changed = tree(&fixed(&analysis, &only(finding)));
+            let after = jsonschema::validator_for(&changed).unwrap();
+            for value in &values {
+                assert_eq!(
+                    before.is_valid(value),
+                    after.is_valid(value),
+                    "{}: {value}\n{schema}\n{changed}",
+                    finding.message
+                );
+            }
+        }
+    });
+}
+
+#[test]
+fn decoding_is_sound_and_safe_fixes_keep_its_verdicts() {
+    for_each_schema(|generator, schema, profile| {
+        let Ok(codec) = Codec::new(&schema.to_string(), Format::Json, profile) else { return };
+        let (provider, analysis) = (codec.provider_schema(), analyze(&schema.to_string(), profile));
+        let safe = tree(&fixed(&analysis, &analysis.safe_fixes()));
+        let safe_codec = Codec::new(&safe.to_string(), Format::Json, profile).unwrap();
+        let (source, wire) =
+            (jsonschema::validator_for(schema).unwrap(), jsonschema::validator_for(&provider).unwrap());
+        for answer in (0..40).map(|_| generator.answer(&provider, &provider, 12)).filter(|answer| wire.is_valid(answer))
+        {
+            let decoded = codec.decode(&answer.to_string());
+            assert!(decoded.iter().all(|value| source.is_valid(value)), "{answer} gave {decoded:?} under {schema}");
+            assert_eq!(
+                decoded.is_ok(),
+                safe_codec.decode(&answer.to_string()).is_ok(),
+                "{answer} gave {decoded:?}\n{schema}\n{safe}"
+            );
+        }
+    });
+}
+
+#[test]
+fn decoded_values_make_the_round_trip() {
+    fn without_nulls(value: &Json) -> Json {
+        match value {
+            Json::Object(members) => members
+                .iter()
+                .filter(|(_, value)| !value.is_null())
+                .map(|(key, value)| (key, without_nulls(value)))
+                .collect(),
+            Json::Array(items) => items.iter().map(without_nulls).collect(),
+            scalar => scalar.clone(),
+        }
+    }
+    let (tried, carried) = (std::sync::atomic::AtomicUsize::new(0), std::sync::atomic::AtomicUsize::new(0));
+    for_each_schema(|generator, schema, profile| {
+        let Ok(codec) = Codec::new(&schema.to_string(), Format::Json, profile) else { return };
+        let provider = codec.provider_schema();
+        let wire = jsonschema::validator_for(&provider).unwrap();
+        let answers =
+            (0..40).map(|_| generator.answer(&provider, &provider, 12)).filter(|answer| wire.is_valid(answer));
+        for value in answers.filter_map(|answer| codec.decode(&answer.to_string()).ok()) {
+            tried.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+            if let Ok(answer) = codec.encode(&value.to_string()) {
+                carried.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+                assert!(wire.is_valid(&answer), "{answer} under {schema}");
+                assert_eq!(
+                    without_nulls(&codec.decode(&answer.to_string()).unwrap()),
+                    without_nulls(&value),
+                    "{schema}"
+                );
+            }
+        }
+    });
+    let (tried, carried) = (tried.into_inner(), carried.into_inner());
+    assert!(tried > 1000 && carried * 100 >= tried * 99, "{carried} of {tried} values were encoded");
+}
