@@ -34,6 +34,7 @@ mod codec;
 #[doc(hidden)]
 pub mod invariants;
 mod lsp;
+mod models;
 mod normalize;
 mod profile;
 mod project;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 
 use super::report::ReportFormat;
 use crate::normalize::Packaging;
@@ -60,7 +60,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Check {
-    /// Files, folders, or - for standard input [default: the current folder]
+    /// Files, folders, or - for standard input [default: the current folder, unless models are named]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// Apply the safe fixes and regenerate provider files
@@ -81,12 +81,49 @@ pub struct Check {
     /// The path that standard input stands for, which gives its language, config and references
     #[arg(long, value_name = "PATH")]
     pub stdin_filename: Option<PathBuf>,
+    #[command(flatten)]
+    pub models: ModelOptions,
+    /// Check the schema that Pydantic or Zod generates, not the one that the OpenAI SDK sends
+    #[arg(long, requires = "model_targets", help_heading = MODELS_HEADING)]
+    pub raw: bool,
+}
+
+const MODELS_HEADING: &str = "Pydantic and Zod models (these run your code)";
+
+// A flag with no value gives an empty target.
+#[derive(Args)]
+#[command(group = ArgGroup::new("model_targets").args(["python", "zod"]).multiple(true))]
+pub struct ModelOptions {
+    /// Pydantic models, as MODULE_OR_FILE[:Name]; with no value, the config's `python` list
+    #[arg(long, value_name = "TARGET", num_args = 0..=1, default_missing_value = "", help_heading = MODELS_HEADING)]
+    pub python: Vec<String>,
+    /// Zod schemas, as FILE[:export]; with no value, the config's `zod` list
+    #[arg(long, value_name = "TARGET", num_args = 0..=1, default_missing_value = "", help_heading = MODELS_HEADING)]
+    pub zod: Vec<String>,
+    /// The Python to run [default: the active or nearest virtual environment's, or python3]
+    #[arg(long, value_name = "PATH", help_heading = MODELS_HEADING)]
+    pub python_exe: Option<PathBuf>,
+    /// The Node.js to run
+    #[arg(long, value_name = "PATH", default_value = "node", help_heading = MODELS_HEADING)]
+    pub node_exe: PathBuf,
+    /// The time limit for each target
+    #[arg(long, value_name = "SECONDS", default_value_t = 60, help_heading = MODELS_HEADING)]
+    pub model_timeout: u32,
+}
+
+impl ModelOptions {
+    pub fn has_targets(&self) -> bool {
+        !self.python.is_empty() || !self.zod.is_empty()
+    }
 }
 
 #[derive(Args)]
 pub struct Convert {
     /// A schema, a request or a tool list, or - for standard input
-    pub file: PathBuf,
+    #[arg(required_unless_present = "model_targets", conflicts_with = "model_targets")]
+    pub file: Option<PathBuf>,
+    #[command(flatten)]
+    pub models: ModelOptions,
     /// Print the schema inside a format or a tool, ready to send
     #[arg(long = "as", value_enum, value_name = "KIND")]
     pub packaging: Option<Packaging>,
@@ -98,7 +135,10 @@ pub struct Convert {
 #[derive(Args)]
 pub struct Preview {
     /// A schema, a request or a tool list, or - for standard input
-    pub file: PathBuf,
+    #[arg(required_unless_present = "model_targets", conflicts_with = "model_targets")]
+    pub file: Option<PathBuf>,
+    #[command(flatten)]
+    pub models: ModelOptions,
     /// How to print the preview
     #[arg(long, value_enum, default_value = "human")]
     pub format: PreviewFormat,
@@ -113,8 +153,10 @@ pub enum PreviewFormat {
 #[derive(Args)]
 pub struct Translate {
     /// The source schema, or a request or tool list that holds it
-    #[arg(long, value_name = "FILE")]
-    pub schema: PathBuf,
+    #[arg(long, value_name = "FILE", required_unless_present = "model_targets", conflicts_with = "model_targets")]
+    pub schema: Option<PathBuf>,
+    #[command(flatten)]
+    pub models: ModelOptions,
     /// The JSON to read [default: standard input]
     pub input: Option<PathBuf>,
     /// Read one JSON value per line, and answer each line as it arrives

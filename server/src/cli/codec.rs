@@ -28,10 +28,11 @@ pub fn encode(options: &args::Translate, workspace: &Workspace) -> Result<Exit, 
 }
 
 fn compile(options: &args::Translate, workspace: &Workspace) -> Result<CodecSet, Stop> {
-    if source::is_stdin(&options.schema) && options.input.as_deref().is_none_or(source::is_stdin) {
+    if options.schema.as_deref().is_some_and(source::is_stdin) && options.input.as_deref().is_none_or(source::is_stdin)
+    {
         return Err("the schema and the input cannot both come from standard input".to_owned().into());
     }
-    let loaded = Loaded::read(&options.schema, workspace, Exit::Failed)?;
+    let loaded = Loaded::open(options.schema.as_deref(), &options.models, workspace, Exit::Failed)?;
     let codecs = CodecSet::compile(&loaded.document, loaded.profile, options.name.as_deref())
         .map_err(|obstacles| loaded.refuse(&obstacles, Exit::Failed))?;
     if codecs.is_empty() {

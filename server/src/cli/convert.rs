@@ -1,5 +1,6 @@
 //! `convert` and `preview`.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use serde::Serialize;
@@ -14,14 +15,14 @@ use crate::rules::{self, Severity};
 use crate::schema::envelope::{Contents, Found};
 use crate::syntax::{LineColumn, Lines, Quoted, Span, printable};
 
-fn schemas<'d>(contents: &Contents<'d>, loaded: &Loaded) -> Result<Vec<Found<'d>>, String> {
+fn schemas<'d>(contents: &Contents<'d>, loaded: &Loaded<'_>) -> Result<Vec<Found<'d>>, String> {
     Some(contents.schemas())
         .filter(|schemas| !schemas.is_empty())
         .ok_or_else(|| format!("{} holds no schema", loaded.document.main.name))
 }
 
 pub fn convert(options: &args::Convert, workspace: &Workspace) -> Result<Exit, Stop> {
-    let loaded = Loaded::read(&options.file, workspace, Exit::Rejected)?;
+    let loaded = Loaded::open(options.file.as_deref(), &options.models, workspace, Exit::Rejected)?;
     let (document, profile) = (&*loaded.document, loaded.profile);
     let contents = Contents::of(&document.main.root, true);
     let schemas = schemas(&contents, &loaded)?;
@@ -63,18 +64,24 @@ fn pick<'s, 'd>(schemas: &'s [Found<'d>], name: Option<&str>) -> Result<&'s Foun
 
 #[derive(Serialize)]
 struct Place<'d> {
-    file: &'d str,
+    file: Cow<'d, str>,
     start: LineColumn,
 }
 
 pub fn preview(options: &args::Preview, workspace: &Workspace) -> Result<Exit, Stop> {
-    let loaded = Loaded::read(&options.file, workspace, Exit::Rejected)?;
+    let loaded = Loaded::open(options.file.as_deref(), &options.models, workspace, Exit::Rejected)?;
     let document = &*loaded.document;
     let mut cursors = rustc_hash::FxHashMap::default();
     let mut place = |span: Span| {
+        if let Some((file, start)) = loaded.place_in_model(span) {
+            return Place { file: file.into(), start };
+        }
         let source = document.source_of(span);
         let lines = cursors.entry(source.base).or_insert_with(|| Lines::new(&source.text));
-        Place { file: &source.name, start: lines.locate(document.highlight(span).start as usize - source.base) }
+        Place {
+            file: source.name.as_str().into(),
+            start: lines.locate(document.highlight(span).start as usize - source.base),
+        }
     };
     let mut previews = Vec::new();
     for found in schemas(&Contents::of(&document.main.root, true), &loaded)? {
@@ -87,7 +94,7 @@ pub fn preview(options: &args::Preview, workspace: &Workspace) -> Result<Exit, S
         serde_json::to_string_pretty(&report).map_err(io::Error::from)? + "\n"
     } else {
         let locate =
-            |place: &Place<'_>| format!("{}:{}:{}", printable(place.file), place.start.line, place.start.column);
+            |place: &Place<'_>| format!("{}:{}:{}", printable(&place.file), place.start.line, place.start.column);
         previews
             .iter()
             .flat_map(|preview| preview.to_lines(locate))

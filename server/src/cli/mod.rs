@@ -6,6 +6,8 @@ mod codec;
 mod convert;
 mod explain;
 mod fix;
+mod lone_model;
+mod models;
 mod report;
 mod source;
 

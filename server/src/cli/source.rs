@@ -4,13 +4,15 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::args::ModelOptions;
+use super::lone_model::LoneModel;
 use super::report::{self, FileReport};
 use super::{Exit, Stop};
 use crate::profile::Profile;
 use crate::project::files::{self, Text};
 use crate::project::{Input, Workspace};
 use crate::rules::{self, Finding};
-use crate::syntax::{Document, Format};
+use crate::syntax::{Document, Format, LineColumn, Span};
 
 pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -40,18 +42,39 @@ pub fn read_input(
 }
 
 /// A schema for a command that needs exactly one document.
-pub struct Loaded {
+pub struct Loaded<'w> {
     pub document: Arc<Document>,
     pub profile: &'static Profile,
+    /// The model that the document was generated from.
+    model: Option<LoneModel<'w>>,
 }
 
-impl Loaded {
-    /// `exit` is the status for a text that does not parse.
-    pub fn read(path: &Path, workspace: &Workspace, exit: Exit) -> Result<Self, Stop> {
+impl<'w> Loaded<'w> {
+    /// The file, or else the one model that `models` names. `exit` is the status for a text that does
+    /// not parse, and for a model that has no JSON Schema.
+    pub fn open(
+        file: Option<&Path>,
+        models: &ModelOptions,
+        workspace: &'w Workspace,
+        exit: Exit,
+    ) -> Result<Self, Stop> {
+        if let Some(path) = file {
+            return Self::read(path, workspace, exit);
+        }
+        let (model, document) = LoneModel::load(models, workspace, exit)?;
+        Ok(Self { document: Arc::new(document), profile: model.profile, model: Some(model) })
+    }
+
+    /// The file and position of the field at `span`, if the document comes from a model.
+    pub fn place_in_model(&self, span: Span) -> Option<(String, LineColumn)> {
+        self.model.as_ref().map(|model| model.place_of(&self.document.pointer(span)))
+    }
+
+    fn read(path: &Path, workspace: &Workspace, exit: Exit) -> Result<Self, Stop> {
         let input = read_input(path, true, None, workspace)?;
         let profile = workspace.profile_for(&workspace.settings_for(&input).map_err(|error| error.to_string())?);
         match workspace.load(&input) {
-            Ok((document, _)) => Ok(Self { document: Arc::new(document), profile }),
+            Ok((document, _)) => Ok(Self { document: Arc::new(document), profile, model: None }),
             Err(error) => {
                 report::to_stderr(&FileReport::new(
                     &input.name,
@@ -65,6 +88,9 @@ impl Loaded {
     }
 
     pub fn show(&self, findings: &[Finding]) {
+        if let Some(model) = &self.model {
+            return model.show(findings, &self.document);
+        }
         for finding in findings {
             let source = self.document.source_of(finding.at);
             report::to_stderr(&FileReport::new(

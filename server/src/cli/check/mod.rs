@@ -1,5 +1,6 @@
 //! `--check`: finds the files, checks them in parallel, and reports them in order.
 
+mod models;
 mod summary;
 
 use std::collections::BTreeMap;
@@ -35,9 +36,17 @@ struct Checked {
     failure: Option<String>,
 }
 
+impl Checked {
+    fn count_in(self, summary: &mut Summary) {
+        summary.failures += usize::from(self.failure.is_some());
+        summary.add(self.tally, self.changes);
+    }
+}
+
 pub fn run(options: &Check, workspace: &Workspace) -> Result<Exit, Stop> {
     let mut summary = Summary::default();
     let targets = find_targets(options, workspace, &mut summary)?;
+    let checked_models = models::check(options, workspace)?;
     // With a diff or a fixed text on standard output, the findings would spoil it.
     let is_stdout_taken = options.diff || options.fix && targets.iter().any(|target| is_stdin(&target.path));
     let mut printer = Printer::open(options.format, is_stdout_taken);
@@ -45,6 +54,10 @@ pub fn run(options: &Check, workspace: &Workspace) -> Result<Exit, Stop> {
         (ProgressBar::with_draw_target(Some(targets.len() as u64), ProgressDrawTarget::hidden()), Instant::now());
     let has_terminal = io::stderr().is_terminal();
 
+    for checked in checked_models {
+        show(&checked, options, &mut printer, false);
+        checked.count_in(&mut summary);
+    }
     in_order(
         &targets,
         |target| check_one(target, options, workspace),
@@ -61,8 +74,7 @@ pub fn run(options: &Check, workspace: &Workspace) -> Result<Exit, Stop> {
                 progress.suspend(|| show(&checked, options, &mut printer, is_drawn));
             }
             progress.inc(1);
-            summary.failures += usize::from(checked.failure.is_some());
-            summary.add(checked.tally, checked.changes);
+            checked.count_in(&mut summary);
         },
     )?;
     progress.finish_and_clear();
@@ -96,7 +108,7 @@ fn show(checked: &Checked, options: &Check, printer: &mut Printer, at_once: bool
 fn find_targets(options: &Check, workspace: &Workspace, summary: &mut Summary) -> Result<Vec<Target>, Stop> {
     let here = [PathBuf::from(".")];
     let mut targets = Vec::new();
-    for path in if options.paths.is_empty() { &here[..] } else { &options.paths } {
+    for path in if options.paths.is_empty() && !options.models.has_targets() { &here[..] } else { &options.paths } {
         let failures = match path.metadata() {
             Ok(metadata) if metadata.is_dir() && !is_stdin(path) => {
                 let (files, failures) = discover::files_in(path);

@@ -1,0 +1,62 @@
+//! A model as the source schema of `convert`, `preview`, `decode` and `encode`.
+
+use std::cell::RefCell;
+
+use super::args::ModelOptions;
+use super::{Exit, Stop, models};
+use crate::models::{Language, Model, Outline, Sources, generator_faults, in_source};
+use crate::profile::Profile;
+use crate::project::Workspace;
+use crate::rules::Finding;
+use crate::syntax::{Document, Format, LineColumn, Lines, Quoted};
+
+pub struct LoneModel<'w> {
+    pub profile: &'static Profile,
+    language: Language,
+    outline: Outline,
+    sources: RefCell<Sources>,
+    workspace: &'w Workspace,
+}
+
+impl<'w> LoneModel<'w> {
+    /// With the generator's own schema: the SDK's has lost which fields are optional, and the SDK throws
+    /// on much that can be converted. `exit` is the status for a model that has no JSON Schema.
+    pub fn load(options: &ModelOptions, workspace: &'w Workspace, exit: Exit) -> Result<(Self, Document), Stop> {
+        let model = only_root(options, workspace)?;
+        let mut sources = Sources::default();
+        let text = model.generated.clone().map_err(|error| {
+            generator_faults(&model, &error, &mut sources).iter().for_each(|found| models::to_stderr(found, workspace));
+            Stop::Quietly(exit)
+        })?;
+        let document = Document::parse(&model.name, text, Format::Json)
+            .map_err(|error| format!("the schema of {} cannot be read: {}", Quoted(&model.name), error.message))?;
+        let profile = workspace.profile_for(&models::settings_at(&sources.locate_or_start(&model.origin), workspace)?);
+        let (language, outline) = (model.language, Outline::of(&model));
+        Ok((Self { profile, language, outline, sources: sources.into(), workspace }, document))
+    }
+
+    pub fn place_of(&self, pointer: &str) -> (String, LineColumn) {
+        let location = self.outline.locate(pointer, &mut self.sources.borrow_mut());
+        (models::file_name(&location, self.workspace), Lines::new(&location.text).locate(location.range.start))
+    }
+
+    pub fn show(&self, findings: &[Finding], document: &Document) {
+        for finding in findings {
+            let sources = &mut self.sources.borrow_mut();
+            let found = in_source(finding.clone(), document, "", self.language, &self.outline, sources);
+            models::to_stderr(&found, self.workspace);
+        }
+    }
+}
+
+fn only_root(options: &ModelOptions, workspace: &Workspace) -> Result<Model, Stop> {
+    let gathered = models::gather(options, false, workspace)?;
+    if !gathered.failures.is_empty() {
+        return Err(gathered.failures.join("\n").into());
+    }
+    let [model] = <[Model; 1]>::try_from(gathered.roots).map_err(|roots| {
+        let names: Vec<String> = roots.iter().map(|model| Quoted(&model.name).to_string()).collect();
+        format!("this command takes one model: name it as TARGET:Name, one of {}", names.join(", "))
+    })?;
+    Ok(model)
+}

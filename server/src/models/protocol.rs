@@ -1,0 +1,81 @@
+//! What an extractor is asked and what it answers. Both are files, so that nothing that the user's
+//! module prints can mix with them.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::Language;
+
+#[derive(Serialize)]
+pub struct Request<'a> {
+    pub module: &'a str,
+    pub name: Option<&'a str>,
+    pub use_sdk: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Reply {
+    Extracted(Extracted),
+    /// With the cause.
+    Failed(String),
+}
+
+#[derive(Deserialize)]
+pub struct Extracted {
+    pub models: Vec<Model>,
+    /// Why the SDK could not be loaded, if it was wanted.
+    pub sdk_absence: Option<String>,
+}
+
+/// Schemas are JSON texts, and errors are the messages that were thrown.
+#[derive(Deserialize)]
+pub struct Model {
+    pub name: String,
+    pub id: String,
+    /// The ids of all that it holds, at any depth.
+    pub uses: Vec<String>,
+    /// It has type parameters that are not filled in.
+    #[serde(default)]
+    pub is_generic: bool,
+    pub origin: Vec<Clue>,
+    /// See [`super::Outline`].
+    pub outline: Option<String>,
+    /// The generator's own schema.
+    pub generated: Result<String, String>,
+    /// The SDK's `{name, strict, schema}`.
+    pub sent: Option<Result<String, String>>,
+    #[serde(skip)]
+    pub language: Language,
+    /// The user asked for it by name.
+    #[serde(skip)]
+    pub is_named: bool,
+}
+
+/// A position from which to look for a model or a field. In a list, the first that leads somewhere counts.
+#[derive(Clone, Deserialize)]
+pub struct Clue {
+    pub kind: ClueKind,
+    pub file: PathBuf,
+    /// From 1.
+    pub line: usize,
+    /// From 1, in UTF-16 units.
+    pub column: usize,
+    /// The name of the field.
+    #[serde(default)]
+    pub key: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ClueKind {
+    /// The position itself.
+    Exact,
+    /// The name of the variable whose value is made here.
+    Declaration,
+    /// The key in an object that is passed to the call here.
+    Argument,
+    /// The key whose value is made here.
+    Value,
+}

@@ -1,0 +1,1 @@
+"""Extracts schemas and source positions from Pydantic models. It judges nothing."""
