@@ -62,9 +62,14 @@ pub fn fixing(text: &str, profile: &'static Profile) {
     for selection in [Analysis::safe_fixes, Analysis::all_fixes] {
         let once = fixed(&analysis, &selection(&analysis));
         let twice = fixed(&once, &selection(&once));
-        assert_eq!(
-            once.input.text.content, twice.input.text.content,
-            "one run did not reach the final state of:\n{text}"
+        let tree = |analysis: &Analysis| {
+            analysis.document.as_ref().map(|document| document.main.root.to_string()).unwrap_or_default()
+        };
+        assert!(
+            once.input.text.content == twice.input.text.content,
+            "one run did not reach the final state:\n{}\n{}",
+            tree(&once),
+            tree(&twice)
         );
     }
 }
@@ -94,4 +99,9 @@ pub fn translating(schema: &str, data: &str, profile: &'static Profile) {
     {
         assert!(codec.decode(&answer).is_ok(), "{answer} does not decode under:\n{schema}");
     }
+}
+
+/// Lets a fuzzer reach both profiles.
+pub fn profile_for(text: &str) -> &'static Profile {
+    Profile::ALL[usize::from(text.len().is_multiple_of(4))]
 }

@@ -20,7 +20,8 @@ type Decoded = Result<Json, Faults>;
 
 pub(super) fn decode(codec: &Codec, answer: &Node) -> Decoded {
     let validator = codec.source_checks.whole().map_err(|reason| Faults::one(Span::GENERATED, reason))?;
-    Decoder { codec, keeps_nulls: false, retries: MOST_RETRIES, open: OpenUnions::default() }.validated(ROOT, answer, validator)
+    Decoder { codec, keeps_nulls: false, retries: MOST_RETRIES, open: OpenUnions::default() }
+        .validated(ROOT, answer, validator)
 }
 
 struct Decoder<'c> {
@@ -28,7 +29,7 @@ struct Decoder<'c> {
     /// A null that could mean either is kept, not taken for an absent property.
     keeps_nulls: bool,
     retries: usize,
-open: OpenUnions,
+    open: OpenUnions,
 }
 
 impl Decoder<'_> {
@@ -66,9 +67,9 @@ impl Decoder<'_> {
     fn resolved(&mut self, form: &Form, answer: &Node) -> Decoded {
         if !form.branches.is_empty() {
             self.open.enter(form, answer);
-let outcome = self.union(form, answer);
-self.open.leave();
-return outcome;
+            let outcome = self.union(form, answer);
+            self.open.leave();
+            return outcome;
         }
         match (&answer.value, &form.object, &form.array) {
             (Value::Object(_), Some(object), _) => self.object(object, answer),
@@ -91,7 +92,7 @@ return outcome;
         let (codec, kind) = (self.codec, Types::of_value(answer));
         let admits = |&&id: &&FormId| codec.forms[id].answer_types.is_some_and(|types| types.contains(kind));
         let looping = self.open.looping(&codec.forms, union, answer);
-let mut candidates = union.branches.iter().filter(admits).copied().filter(|id| !looping.contains(id));
+        let mut candidates = union.branches.iter().filter(admits).copied().filter(|id| !looping.contains(id));
         let Some(first) = candidates.next() else { return unchanged(union, answer) };
         let Some(second) = candidates.next() else { return self.branch(union, first, answer) };
         let json = answer.to_json();
@@ -104,9 +105,7 @@ let mut candidates = union.branches.iter().filter(admits).copied().filter(|id| !
             return self.value(first, answer);
         };
         self.branch(union, chosen, answer).or_else(|faults| {
-            fitting
-                .find_map(|other| self.may_retry().then(|| self.branch(union, other, answer).ok())?)
-                .ok_or(faults)
+            fitting.find_map(|other| self.may_retry().then(|| self.branch(union, other, answer).ok())?).ok_or(faults)
         })
     }
 

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value as Json, json};
 
 use super::Codec;
-use super::decode::{self,  MOST_RETRIES};
+use super::decode::{self, MOST_RETRIES};
 use super::form::{ArrayForm, Form, FormId, ObjectForm, OpenUnions, Pairs, ROOT};
 use super::problem::Faults;
 use crate::rewrite::{NullMeaning, REST_KEY, WRAPPER_KEY};
@@ -52,7 +52,7 @@ fn uncarried(reason: &str) -> Faults {
 struct Encoder<'c> {
     codec: &'c Codec,
     retries: usize,
-open: OpenUnions,
+    open: OpenUnions,
 }
 
 impl Encoder<'_> {
@@ -64,9 +64,9 @@ impl Encoder<'_> {
     fn resolved(&mut self, form: &Form, value: &Node) -> Encoded {
         if !form.branches.is_empty() {
             self.open.enter(form, value);
-let outcome = self.union(form, value);
-self.open.leave();
-return outcome;
+            let outcome = self.union(form, value);
+            self.open.leave();
+            return outcome;
         }
         let is_plain_null = value.is_null() && form.answer_types.is_some_and(|types| types.contains(Types::NULL));
         match (&value.value, &form.object, &form.array) {
@@ -116,7 +116,11 @@ return outcome;
     fn union(&mut self, union: &Form, value: &Node) -> Encoded {
         let (codec, kind) = (self.codec, Types::of_value(value));
         let looping = self.open.looping(&codec.forms, union, value);
-let candidates: Vec<FormId> = union.branches.iter().copied().filter(|id| !looping.contains(id))
+        let candidates: Vec<FormId> = union
+            .branches
+            .iter()
+            .copied()
+            .filter(|id| !looping.contains(id))
             .filter(|&id| codec.forms[id].value_types.is_some_and(|types| types.contains(kind)))
             .collect();
         if let [only] = candidates[..] {
@@ -146,8 +150,7 @@ let candidates: Vec<FormId> = union.branches.iter().copied().filter(|id| !loopin
     }
 
     fn items(&mut self, item: FormId, items: &[Node], first_index: usize) -> Encoded {
-        let encode =
-            |(index, value)| self.value(item, value).map_err(|faults| faults.under_index(first_index + index));
+        let encode = |(index, value)| self.value(item, value).map_err(|faults| faults.under_index(first_index + index));
         items.iter().enumerate().map(encode).collect()
     }
 

@@ -108,7 +108,9 @@ impl OpenUnions {
     /// The branches that lead back to a union that is already being tried on this value.
     pub fn looping(&self, forms: &Forms, union: &Form, value: &Node) -> Vec<FormId> {
         let same_value = || self.0.iter().rev().take_while(|&&(_, other)| std::ptr::eq(other, value));
-        let loops = |&id: &FormId| forms[id].target.is_some() && same_value().any(|&(open, _)| open == forms.resolve(id).0.node_id);
+        let loops = |&id: &FormId| {
+            forms[id].target.is_some() && same_value().any(|&(open, _)| open == forms.resolve(id).0.node_id)
+        };
         union.branches.iter().copied().filter(loops).collect()
     }
 }

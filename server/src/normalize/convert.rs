@@ -59,9 +59,12 @@ fn keep_what_passes(root: &mut Node) {
         // The annotations that this wrapper was for are gone.
         if let ([_], [only]) = (node.members(), node.list(AnyOf))
             && only.has(Ref)
-            && only.tag == 0
         {
-            node.value = only.value.clone();
+            // The codec needs the steps of both, or else one to stand for the other.
+            if node.tag != 0 && only.tag != 0 {
+                return;
+            }
+            (node.value, node.tag) = (only.value.clone(), node.tag.max(only.tag));
         }
     }
 }

@@ -1,14 +1,13 @@
 //! Selected fixes, as edits of the text.
 
-use rustc_hash::FxHashSet;
-
+use super::prerequisites::with_prerequisites;
 use super::{Residual, Selection, normalize, outcome};
 use crate::profile::Profile;
-use crate::rules::{self, Action, Effect, Finding};
+use crate::rules::{self, Action, Finding};
+use crate::schema::Schema;
 use crate::schema::envelope::{Contents, Found};
-use crate::schema::{Schema, shape};
-use crate::syntax::Keyword::Properties;
-use crate::syntax::{Document, Edit, Member, Node, Span, edits, pointer};
+
+use crate::syntax::{Document, Edit, Node, edits, pointer};
 
 /// An exact merge can leave a definition with one judge, which makes more fixes safe.
 const MOST_SAFE_ROUNDS: usize = 8;
@@ -83,44 +82,4 @@ pub(super) fn fix_envelopes(
             pointer::get_mut(root, &pointer::to(original, finding.site)).into_iter().for_each(change);
         }
     }
-}
-
-/// Closing or reshaping one of several descriptions of a value would break the others, so a chosen
-/// fix of that kind brings along the merges that join them.
-fn with_prerequisites(schema: &Schema<'_>, findings: &[Finding], selection: &Selection) -> Option<Selection> {
-    let Selection::Only(chosen) = selection else { return None };
-    let is_risky = |finding: &&Finding| {
-        selection
-            .fix_for(finding)
-            .is_some_and(|fix| !fix.is_safe() && matches!(fix.effect, Effect::Narrows | Effect::Reshapes))
-    };
-    let sites: FxHashSet<Span> = findings.iter().filter(is_risky).map(|finding| finding.site).collect();
-    if sites.is_empty() {
-        return None;
-    }
-    let joins_a_site = |merge: &&Finding| {
-        let Some(host) = pointer::node_at(&schema.root, merge.site) else { return false };
-        if *merge.rule == rules::MAP_OBJECT {
-    let is_matched = |property: &&Member| shape::matching_patterns(host, &property.key).next().is_some();
-    let is_touched = |property: &Member| sites.iter().any(|&site| site == host.span || property.value.span.contains(site));
-    return host.table(Properties).iter().filter(is_matched).any(is_touched);
-}
-let mut parts = schema.conjuncts(host);
-        if shape::is_tangled_union(host) {
-            parts.extend(shape::branches(host).iter().flat_map(|branch| schema.conjuncts(branch)));
-        }
-        let is_declared_twice =
-            |name: &str| parts.iter().filter(|part| shape::declared_names(part).any(|own| own == name)).count() > 1;
-        parts.len() > 1
-            && parts.iter().any(|part| {
-                let holds_a_site = |value: &Node| sites.iter().any(|&site| value.span.contains(site));
-                sites.contains(&part.span)
-                    || part
-                        .table(Properties)
-                        .iter()
-                        .any(|property| holds_a_site(&property.value) && is_declared_twice(&property.key))
-            })
-    };
-    let merges = findings.iter().filter(|finding| rules::merges(finding.rule)).filter(joins_a_site);
-    Some(Selection::Only(chosen.iter().copied().chain(Selection::keys(merges)).collect()))
 }

@@ -9,6 +9,7 @@ mod limits;
 mod never;
 mod outcome;
 mod packaging;
+mod prerequisites;
 pub mod preview;
 mod selection;
 mod traverse;

@@ -10,12 +10,12 @@ use crate::schema::{Types, build, reference_to, shape, walk};
 use crate::syntax::Keyword::*;
 use crate::syntax::{Keywords, Member, Node, Span};
 
-pub(super) fn move_upward(rewriter: &mut Rewriter<'_>, root: &mut Node) -> Result<(), RootIsNever> {
+pub(super) fn move_upward(rewriter: &mut Rewriter<'_>, root: &mut Node, may_reshape: bool) -> Result<(), RootIsNever> {
     let users = usage::users(root);
     let mut bodies: FxHashMap<String, Node> =
         usage::bodies(root).skip(1).map(|(reference, body)| (reference, body.clone())).collect();
     let mut pending: Vec<String> = usage::bodies(root).skip(1).map(|(reference, _)| reference).collect();
-    let mut pruner = Pruner { rewriter, never: FxHashSet::default() };
+    let mut pruner = Pruner { rewriter, may_reshape, never: FxHashSet::default() };
     while let Some(reference) = pending.pop() {
         let Some(body) = bodies.get_mut(&reference) else { continue };
         pruner.prune(body);
@@ -43,6 +43,8 @@ pub(super) fn move_upward(rewriter: &mut Rewriter<'_>, root: &mut Node) -> Resul
 
 struct Pruner<'r, 's> {
     rewriter: &'r mut Rewriter<'s>,
+    /// Without it, an optional property stays `false`, which is exact.
+    may_reshape: bool,
     /// References to definitions that have no valid value.
     never: FxHashSet<String>,
 }
@@ -92,7 +94,9 @@ impl Pruner<'_, '_> {
         if optional.len() < object.table(Properties).iter().filter(is_never).count() {
             return exclude(object, Types::OBJECT);
         }
-        make_nullable(self.rewriter, object, &optional);
+        if self.may_reshape {
+            make_nullable(self.rewriter, object, &optional);
+        }
     }
 }
 

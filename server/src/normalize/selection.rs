@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::rules::{ Finding, Fix, Rule};
+use crate::rules::{Finding, Fix, Rule};
 use crate::syntax::Span;
 
 /// A finding, by its rule and its place.
@@ -18,9 +18,15 @@ pub enum Selection {
         except: FxHashSet<Key>,
     },
     /// Every fix, with a plan that the codec can follow.
-Conversion,
-/// The fixes of these findings, and whatever it takes to finish the nodes that they generate.
+    Conversion,
+    /// The fixes of these findings, and whatever it takes to finish the nodes that they generate.
     Only(FxHashSet<Key>),
+    /// Like `Only`, with the safe merges inside some definitions that copy each other. Merging one
+    /// of those alone would only multiply the rest.
+    WithMerges {
+        chosen: FxHashSet<Key>,
+        inside: Vec<Span>,
+    },
     Suggestion {
         finding: Key,
         index: usize,
@@ -40,9 +46,9 @@ impl Selection {
     pub(super) fn wants_exact(&self, rule: &Rule, at: Span) -> bool {
         match self {
             Self::Safe { except } | Self::All { except } => except.is_empty() || !except.contains(&(rule.code, at)),
-            Self::Only(chosen) => chosen.contains(&(rule.code, at)),
+            Self::Only(chosen) | Self::WithMerges { chosen, .. } => chosen.contains(&(rule.code, at)),
             Self::Conversion => true,
-Self::Suggestion { .. } => false,
+            Self::Suggestion { .. } => false,
         }
     }
 
@@ -53,7 +59,14 @@ Self::Suggestion { .. } => false,
     pub fn fix_for<'f>(&self, finding: &'f Finding) -> Option<&'f Fix> {
         let is_wanted = |fix: &&Fix| match self {
             Self::Safe { .. } if !fix.is_safe() => false,
-            Self::Only(_) if finding.at.is_generated() => true,
+            Self::Only(_) | Self::WithMerges { .. } if finding.at.is_generated() => true,
+            Self::WithMerges { inside, .. }
+                if fix.is_safe()
+                    && crate::rules::merges(finding.rule)
+                    && inside.iter().any(|part| part.contains(finding.at)) =>
+            {
+                true
+            }
             _ => self.wants_exact(finding.rule, finding.at),
         };
         match self {

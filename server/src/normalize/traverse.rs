@@ -18,8 +18,10 @@ const DEEPEST_INLINING: usize = 200;
 
 pub(super) fn rewrite_all(rewriter: &mut Rewriter<'_>, mode: Mode, selection: &Selection) -> Result<Node, RootIsNever> {
     let schema = rewriter.schema;
-// To the codec, a definition that is already there is the user's own, and means what it says.
-if !matches!(selection, Selection::Conversion) { rewriter.reuse_any_value(); }
+    // To the codec, a definition that is already there is the user's own, and means what it says.
+    if !matches!(selection, Selection::Conversion) {
+        rewriter.reuse_any_value();
+    }
     let beside_arrays = targets_beside_arrays(schema);
     let mut traversal = Traversal {
         rewriter,
@@ -54,7 +56,7 @@ if !matches!(selection, Selection::Conversion) { rewriter.reuse_any_value(); }
     let saw_never = traversal.saw_never;
     rewriter.names.append_to(&mut root, new_definitions);
     if saw_never {
-        never::move_upward(rewriter, &mut root)?;
+        never::move_upward(rewriter, &mut root, !matches!(selection, Selection::Safe { .. }))?;
     }
     Ok(root)
 }
@@ -136,7 +138,7 @@ impl Traversal<'_, '_> {
 
         self.rewriter.context = context.clone();
         self.apply(&rules::BEFORE_CHILDREN, node);
-context.place.shared = self.rewriter.context.place.shared;
+        context.place.shared = self.rewriter.context.place.shared;
         if node.keywords().has_any(crate::schema::vocabulary::HOLDS_SUBSCHEMAS) {
             self.visit_children(node, &context);
             self.rewriter.context = context;
@@ -178,9 +180,10 @@ context.place.shared = self.rewriter.context.place.shared;
             let before = node.clone();
             rewrite(self.rewriter, node, &chosen);
             if node.id() == before.id() && node.is_false() == before.is_false() && node.span == before.span {
-                stuck.push(rule); }
-// A merge can bring in keywords that judge the value.
-self.rewriter.context.place.shared |= !self.rewriter.thorough && self.rewriter.schema.is_shared(node);
+                stuck.push(rule);
+            }
+            // A merge can bring in keywords that judge the value.
+            self.rewriter.context.place.shared |= !self.rewriter.thorough && self.rewriter.schema.is_shared(node);
         }
     }
 

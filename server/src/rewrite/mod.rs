@@ -99,13 +99,17 @@ impl<'s> Rewriter<'s> {
     }
 
     /// Takes the definition that an earlier fix left in the file, instead of adding another.
-pub fn reuse_any_value(&mut self) {
-    let has_pairs = |branch: &Node| branch.table(Properties).iter().any(|property| property.key == REST_KEY);
-    let is_ours = |(_, definition): &(Keyword, &Member)| definition.key == ANY_VALUE && matches!(definition.value.list(AnyOf), [_, _, _, _, _, map] if has_pairs(map));
-    self.any_value = definitions(&self.schema.root).find(is_ours).map(|(table, _)| reference_to(table, ANY_VALUE));
-}
+    pub fn reuse_any_value(&mut self) {
+        let has_pairs = |branch: &Node| branch.table(Properties).iter().any(|property| property.key == REST_KEY);
+        let is_ours = |(_, definition): &(Keyword, &Member)| {
+            definition.key == ANY_VALUE
+                && matches!(definition.value.list(AnyOf), [_, _, _, _, _, map] if has_pairs(map))
+        };
+        self.any_value = definitions(&self.schema.root).find(is_ours).map(|(table, _)| reference_to(table, ANY_VALUE));
+    }
 
-fn define_any_value(&mut self) -> String { let name = self.names.claim(ANY_VALUE);
+    fn define_any_value(&mut self) -> String {
+        let name = self.names.claim(ANY_VALUE);
         let reference = reference_to(self.names.table, &name);
         let scalars = [Types::STRING, Types::NUMBER, Types::BOOLEAN, Types::NULL].map(build::typed);
         let mut map = build::typed(Types::OBJECT);

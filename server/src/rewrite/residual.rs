@@ -39,7 +39,9 @@ impl Rewriter<'_> {
     /// Omits `enum` and `const`, and keeps the types of their values.
     pub fn omit_values(&mut self, node: &mut Node) {
         let listed: Types = literal::values(node).map(Types::of_value).collect();
-if listed.is_empty() { return *node = build::never(); }
+        if listed.is_empty() {
+            return *node = build::never();
+        }
         build::set_types(
             node,
             Types::declared(node).map(|declared| declared & listed).filter(|types| !types.is_empty()).unwrap_or(listed),

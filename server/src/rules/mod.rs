@@ -122,9 +122,10 @@ pub static BEFORE_CHILDREN: [&Rule; 37] = [
     &values::boolean_schema::RULE,
     &values::enum_mismatch::RULE,
     &values::unsatisfiable::RULE,
-    &values::missing_type::RULE, &keywords::inapplicable_keyword::RULE, &keywords::unsupported_keyword::RULE,
+    &values::missing_type::RULE,
+    &keywords::inapplicable_keyword::RULE,
+    &keywords::unsupported_keyword::RULE,
     &root::root_type::RULE,
-    
     &values::mixed_enum::RULE,
     &values::enum_value::RULE,
     &values::nullable_enum::RULE,
@@ -159,7 +160,8 @@ pub fn named(code: &str) -> Option<&'static Rule> {
 /// Whether the rule's rewrite merges descriptions of one value.
 pub fn merges(rule: &Rule) -> bool {
     use composition::{all_of, one_of, union_siblings};
-    [&all_of::RULE, &one_of::RULE, &union_siblings::RULE, &references::ref_siblings::RULE, &root::root_ref::RULE, &MAP_OBJECT].contains(&rule)
+    [&all_of::RULE, &one_of::RULE, &union_siblings::RULE, &references::ref_siblings::RULE, &root::root_ref::RULE]
+        .contains(&rule)
 }
 
 /// Whether the rule reports a slip of the author's, which matters in a source schema too.

@@ -76,7 +76,7 @@ pub fn all_of<'a>(schemas: impl IntoIterator<Item = &'a Node>) -> Node {
     match members[..] {
         [] => first.cloned().unwrap_or_else(any_value),
         [only] => only.clone(),
-        _ => Node::object([Member::new(AllOf, Node::array(members.into_iter().cloned()))]),
+        [first, ..] => Node::object([Member::new(AllOf, Node::array(members.into_iter().cloned()))]).at(first.span),
     }
 }
 
@@ -91,7 +91,7 @@ pub fn set_types(node: &mut Node, types: Types) {
             names.retain(|name| wanted.elements().contains(name));
             let missing = wanted.elements().iter().filter(|name| !names.contains(name));
             names.extend(missing.cloned().collect::<Vec<_>>());
-names.sort_by_key(|name| name.as_str() == Some("null"));
+            names.sort_by_key(|name| name.as_str() == Some("null"));
         }),
         Some(declared) => *declared = wanted,
         None => node.edit_members(|members| {
@@ -113,8 +113,13 @@ pub fn restrict_to(node: &mut Node, types: Types) {
     if !node.list(Enum).iter().all(fits)
         && let Some(values) = node.get_mut(Enum)
     {
-        values.edit_elements(|values| values.retain(fits)); }
-if node.get(Enum).is_some_and(|values| values.is_array() && values.elements().is_empty()) || !node.get(Const).is_none_or(fits) { *node = never(); }
+        values.edit_elements(|values| values.retain(fits));
+    }
+    if node.get(Enum).is_some_and(|values| values.is_array() && values.elements().is_empty())
+        || !node.get(Const).is_none_or(fits)
+    {
+        *node = never();
+    }
 }
 
 /// Turns a subschema with several types into an `anyOf` with one branch for each.

@@ -228,8 +228,15 @@ impl Schema<'_> {
             MinProperties,
             MaxProperties,
         ]));
-        const SOMETIMES: Keywords =
-            UNIONS.and(LITERALS).and(Keywords::of(&[AllOf, Ref, UniqueItems, PatternProperties, PropertyNames]));
+        const SOMETIMES: Keywords = UNIONS.and(LITERALS).and(Keywords::of(&[
+            AllOf,
+            Ref,
+            Items,
+            PrefixItems,
+            UniqueItems,
+            PatternProperties,
+            PropertyNames,
+        ]));
         let keywords = node.keywords();
         if !keywords.has_any(SOMETIMES) || keywords.has_any(ALWAYS) {
             return keywords.has_any(ALWAYS);
@@ -239,9 +246,11 @@ impl Schema<'_> {
         keywords.has(AllOf) && !(is_alone(AllOf) && node.list(AllOf).len() == 1)
             || keywords.has(Ref) && !is_alone(Ref) && !self.dialect.ignores_ref_siblings()
             || keywords.has_any(UNIONS) && keywords.has_any(FOR_OBJECTS.and(FOR_ARRAYS).and(LITERALS))
-            || keywords.has_any(UNIONS) && shape::is_tangled_union(node) && self.has_untyped_branch(node)
+            || keywords.has_any(UNIONS) && keywords.has_any(FOR_ONE_TYPE.with(Type)) && self.has_untyped_branch(node)
             || keywords.has(OneOf) && !self.has_disjoint_branches(node)
-            || node.get(UniqueItems).is_some_and(Node::is_true)
+            // A null in an optional position is judged as an item only when another follows it.
+|| self.tuple(node).is_some_and(|tuple| node.count(MinItems).unwrap_or(0) < tuple.positions.value.elements().len())
+|| node.get(UniqueItems).is_some_and(Node::is_true)
             || declares && keywords.has_any(Keywords::of(&[PatternProperties, PropertyNames]))
             || node.table(PatternProperties).len() > 1
             || super::literal::values(node).any(Node::is_container)

@@ -64,3 +64,14 @@ fn making_a_property_nullable_does_not_change_what_refers_to_it() {
     assert_eq!(after["properties"]["b"]["$ref"], "#/$defs/a");
     assert_eq!(after["$defs"]["a"]["type"], "string");
 }
+
+#[test]
+fn merges_that_copy_each_other_are_made_together() {
+    let extension = |name: &str| format!(r##"{{"allOf": [{{"$ref": "#/$defs/A"}}, {{"required": ["{name}"]}}]}}"##);
+    let before = format!(
+        r#"{{"type": "object", "$defs": {{"A": {{"type": "object", "properties": {{"a": {}, "b": {}}}}}}}}}"#,
+        extension("a"),
+        extension("b")
+    );
+    assert!(!quick_fix(&before, "all-of").contains("allOf"));
+}

@@ -5,23 +5,30 @@ use serde_json::{Value as Json, json};
 
 const NAMES: [&str; 4] = ["a", "b", "c", "type"];
 
-pub struct Generator(pub Rng);
+pub struct Generator {
+    pub rng: Rng,
+    /// What a reference may lead to.
+    targets: &'static [&'static str],
+}
 
 impl Generator {
+    pub fn new(seed: u64) -> Self {
+        Self { rng: Rng::with_seed(seed), targets: &[] }
+    }
     fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
-        choices[self.0.usize(..choices.len())].clone()
+        choices[self.rng.usize(..choices.len())].clone()
     }
 
     fn chance(&mut self, one_in: usize) -> bool {
-        self.0.usize(..one_in) == 0
+        self.rng.usize(..one_in) == 0
     }
 
     fn several(&mut self, most: usize, mut make: impl FnMut(&mut Self) -> Json) -> Json {
-        (0..self.0.usize(1..=most)).map(|_| make(self)).collect()
+        (0..self.rng.usize(1..=most)).map(|_| make(self)).collect()
     }
 
     fn some_names(&mut self) -> Vec<&'static str> {
-        NAMES.into_iter().filter(|_| self.0.bool()).collect()
+        NAMES.into_iter().filter(|_| self.rng.bool()).collect()
     }
 
     fn scalar(&mut self) -> Json {
@@ -39,10 +46,16 @@ impl Generator {
         ])
     }
 
-    pub fn document(&mut self) -> Json {
+    pub fn document(&mut self, is_recursive: bool) -> Json {
+        const ALL: &[&str] = &["#/$defs/B", "#/$defs/A", "#"];
+        let visible = |count: usize| if is_recursive { ALL } else { &ALL[..count] };
+        self.targets = visible(2);
         let mut root = if self.chance(4) { self.schema(3, false) } else { self.object(3) };
         if root.is_object() {
-            root["$defs"] = json!({ "A": self.object(2), "B": self.schema(2, false) });
+            self.targets = visible(1);
+            root["$defs"] = json!({ "A": self.object(2) });
+            self.targets = visible(0);
+            root["$defs"]["B"] = self.schema(2, false);
         }
         root
     }
@@ -50,7 +63,7 @@ impl Generator {
     /// A reference stands only below a container, so that no schema is defined by itself alone.
     fn schema(&mut self, depth: usize, may_refer: bool) -> Json {
         let inner = depth.saturating_sub(1);
-        let mut schema = match self.0.usize(..if depth == 0 { 8 } else { 16 }) {
+        let mut schema = match self.rng.usize(..if depth == 0 { 8 } else { 16 }) {
             0 => self.pick(&[
                 json!({}),
                 json!(true),
@@ -75,12 +88,12 @@ impl Generator {
             ]),
             4 => json!({ "enum": self.several(3, Self::scalar) }),
             5 => json!({ "required": self.some_names() }),
-            6 | 7 if may_refer => json!({ "$ref": self.pick(&["#/$defs/A", "#/$defs/B", "#"]) }),
+            6 | 7 if may_refer && !self.targets.is_empty() => json!({ "$ref": self.pick(self.targets) }),
             6 | 7 => json!({ "const": self.scalar() }),
             8..=10 => self.object(depth),
             11 => json!({ "type": "array", "items": self.schema(inner, true), "uniqueItems": self.chance(3) }),
             12 => {
-                json!({ "type": "array", "prefixItems": self.several(2, |this| this.schema(inner, true)), "items": self.0.bool(), "minItems": self.0.usize(..2) })
+                json!({ "type": "array", "prefixItems": self.several(2, |this| this.schema(inner, true)), "items": self.rng.bool(), "minItems": self.rng.usize(..2) })
             }
             _ => json!({}),
         };
@@ -102,7 +115,7 @@ impl Generator {
         let properties: Json = names.iter().map(|name| (*name, self.schema(depth - 1, true))).collect();
         let required: Vec<_> = names.into_iter().filter(|_| self.chance(3)).collect();
         let mut object = json!({ "type": "object", "properties": properties, "required": required });
-        match self.0.usize(..14) {
+        match self.rng.usize(..14) {
             0 | 1 => object["additionalProperties"] = false.into(),
             2 => object["additionalProperties"] = self.schema(depth - 1, true),
             3 => object["patternProperties"] = json!({ "^[ab]": self.schema(0, true) }),
@@ -115,9 +128,9 @@ impl Generator {
     }
 
     pub fn value(&mut self, depth: usize) -> Json {
-        match self.0.usize(..if depth == 0 { 1 } else { 4 }) {
+        match self.rng.usize(..if depth == 0 { 1 } else { 4 }) {
             0 => self.scalar(),
-            1 => (0..self.0.usize(..3)).map(|_| self.value(depth - 1)).collect(),
+            1 => (0..self.rng.usize(..3)).map(|_| self.value(depth - 1)).collect(),
             _ => self.some_names().into_iter().map(|name| (name, self.value(depth - 1))).collect(),
         }
     }
@@ -129,7 +142,7 @@ impl Generator {
             return self.answer(root.pointer(&reference[1..]).unwrap(), root, fuel);
         }
         if let Some(branches) = schema["anyOf"].as_array() {
-            let branch = &branches[self.0.usize(..branches.len())];
+            let branch = &branches[self.rng.usize(..branches.len())];
             return self.answer(branch, root, fuel);
         }
         let kind = schema["type"].as_array().map_or(schema["type"].clone(), |kinds| self.pick(kinds));
@@ -142,7 +155,7 @@ impl Generator {
                 .iter()
                 .map(|(name, child)| (name, self.answer(child, root, fuel)))
                 .collect(),
-            (.., "array") => (0..self.0.usize(..3)).map(|_| self.answer(&schema["items"], root, fuel / 2)).collect(),
+            (.., "array") => (0..self.rng.usize(..3)).map(|_| self.answer(&schema["items"], root, fuel / 2)).collect(),
             (.., "string") => self.pick(&["a", "ab", "b", ""]).into(),
             (.., "integer" | "number") => self.pick(&[0, 2, 6]).into(),
             (.., "boolean") => true.into(),
@@ -172,11 +185,30 @@ impl Generator {
     }
 
     fn gap(&mut self, one_in: usize) -> String {
-        match (self.chance(one_in), self.0.u32(..), self.0.usize(..3)) {
+        match (self.chance(one_in), self.rng.u32(..), self.rng.usize(..3)) {
             (false, ..) => String::new(),
             (true, id, 0) => format!(" /* c{id}, */ "),
             (true, id, 1) => format!(" // c{id} }}\n"),
             _ => "\n".to_owned(),
+        }
+    }
+}
+
+#[test]
+#[ignore = "tests/fuzz/run calls this to make its seeds"]
+fn write_fuzz_seeds() {
+    let folder = std::path::PathBuf::from(std::env::var("SCHEMA_LSP_SEED_FOLDER").unwrap());
+    for seed in 0..400 {
+        let mut generator = Generator::new(seed);
+        let schema = generator.document(true);
+        let Ok(provider) = crate::convert(&schema.to_string(), crate::Format::Json, crate::Profile::OPENAI) else {
+            continue;
+        };
+        let text = if seed % 4 == 0 { generator.text(&schema) } else { schema.to_string() };
+        let data = if seed % 2 == 0 { generator.answer(&provider, &provider, 8) } else { generator.value(3) };
+        for (kind, content) in [("schemas", text), ("answers", format!("{schema}\n{data}"))] {
+            std::fs::create_dir_all(folder.join(kind)).unwrap();
+            std::fs::write(folder.join(kind).join(seed.to_string()), content).unwrap();
         }
     }
 }

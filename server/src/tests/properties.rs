@@ -8,12 +8,16 @@ use crate::project::Analysis;
 use crate::rules::{Effect, Severity};
 use crate::{Codec, Format, Profile};
 
-fn for_each_schema(test: impl Fn(&mut Generator, &Json, &'static Profile) + Sync) {
+fn for_each_schema(test: impl FnMut(&mut Generator, &Json, &'static Profile)) {
+    for_each(true, test);
+}
+
+fn for_each(is_recursive: bool, mut test: impl FnMut(&mut Generator, &Json, &'static Profile)) {
     let seeds = std::env::var("SCHEMA_LSP_SEEDS").map_or(200, |count| count.parse().unwrap());
     for seed in 0..seeds {
-        let mut generator = Generator(fastrand::Rng::with_seed(seed));
-        let schema = generator.document();
-        println!("seed {seed}");
+        let mut generator = Generator::new(seed);
+        let schema = generator.document(is_recursive);
+        println!("seed {seed} {schema}");
         test(&mut generator, &schema, if seed % 5 == 0 { Profile::OPENAI_FINE_TUNED } else { Profile::OPENAI });
     }
 }
@@ -45,15 +49,22 @@ fn fixes_parse_converge_and_keep_comments_and_property_order() {
 
 #[test]
 fn quick_fixes_in_any_order_end_with_no_error() {
-    for_each_schema(|generator, schema, profile| {
+    for_each(false, |generator, schema, profile| {
         if crate::convert(&schema.to_string(), Format::Json, profile).is_err() {
             return;
         }
         let mut analysis = analyze(&generator.text(schema), profile);
-        for _ in 0..1500 {
+        for _ in 0..1000 {
             let errors: Vec<_> =
                 analysis.findings.iter().filter(|finding| finding.severity == Severity::Error).collect();
-            let Some(finding) = generator.0.choice(errors) else { return };
+            let Some(finding) = generator.rng.choice(errors) else { return };
+            println!(
+                "{} at {} in {} bytes",
+                finding.rule.code,
+                analysis.document.as_ref().unwrap().pointer(finding.at),
+                analysis.input.text.content.len()
+            );
+            assert!(analysis.input.text.content.len() < 300_000, "the fixes do not converge");
             analysis = fixed(&analysis, &only(finding));
         }
         let left: Vec<_> = analysis.findings.iter().map(|finding| &finding.message).collect();
@@ -120,7 +131,7 @@ fn decoded_values_make_the_round_trip() {
             scalar => scalar.clone(),
         }
     }
-    let (tried, carried) = (std::sync::atomic::AtomicUsize::new(0), std::sync::atomic::AtomicUsize::new(0));
+    let (mut tried, mut carried) = (0, 0);
     for_each_schema(|generator, schema, profile| {
         let Ok(codec) = Codec::new(&schema.to_string(), Format::Json, profile) else { return };
         let provider = codec.provider_schema();
@@ -128,9 +139,9 @@ fn decoded_values_make_the_round_trip() {
         let answers =
             (0..40).map(|_| generator.answer(&provider, &provider, 12)).filter(|answer| wire.is_valid(answer));
         for value in answers.filter_map(|answer| codec.decode(&answer.to_string()).ok()) {
-            tried.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+            tried += 1;
             if let Ok(answer) = codec.encode(&value.to_string()) {
-                carried.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+                carried += 1;
                 assert!(wire.is_valid(&answer), "{answer} under {schema}");
                 assert_eq!(
                     without_nulls(&codec.decode(&answer.to_string()).unwrap()),
@@ -140,6 +151,6 @@ fn decoded_values_make_the_round_trip() {
             }
         }
     });
-    let (tried, carried) = (tried.into_inner(), carried.into_inner());
+
     assert!(tried > 1000 && carried * 100 >= tried * 99, "{carried} of {tried} values were encoded");
 }

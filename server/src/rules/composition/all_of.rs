@@ -1,6 +1,5 @@
 use crate::rules::prelude::*;
 
-
 pub static RULE: Rule = Rule {
     code: "all-of",
     severity: Error,
@@ -28,7 +27,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     } else {
         ("only constraints", "write them side by side")
     };
-    
+
     report
         .add(
             all_of.key_span,

@@ -37,20 +37,27 @@ impl Forecast {
             }
         };
         self.effect = self.effect.max(if merged.omitted.is_empty() { Effect::Exact } else { Effect::Loosens });
-        self.drops_never |= build::is_never(&merged.node);
+        self.drops_never |= schema.possible_types(&merged.node).is_empty();
         let mut outcome = Some(());
         walk::each_child(&merged.node, |slot, child| {
-            self.drops_never |= build::is_never(child) && !matches!(slot.keyword, AdditionalProperties | PatternProperties);
+            self.drops_never |=
+                build::is_never(child) && !matches!(slot.keyword, AdditionalProperties | PatternProperties);
             if child.member(AllOf).is_some_and(|parts| parts.key_span.is_generated()) {
                 self.tried += 1;
-                outcome = outcome.and_then(|()| if self.tried > MOST_TRIED { Some(()) } else { self.add(schema, child, Inline::IfNeeded) });
+                outcome = outcome.and_then(|()| {
+                    if self.tried > MOST_TRIED { Some(()) } else { self.add(schema, child, Inline::IfNeeded) }
+                });
             }
         });
         outcome
     }
 
     pub(super) fn fix(&self, title: &'static str, rewrite: crate::rules::Rewrite) -> Fix {
-        let title = if self.drops_never { format!("{title}, and drop what no value can satisfy").into() } else { std::borrow::Cow::from(title) };
+        let title = if self.drops_never {
+            format!("{title}, and drop what no value can satisfy").into()
+        } else {
+            std::borrow::Cow::from(title)
+        };
         Fix::new(self.effect, title, rewrite).unsafe_if(self.drops_never || self.tried > MOST_TRIED)
     }
 }

@@ -26,7 +26,11 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     else {
         return;
     };
-    if !shape::is_tangled_union(site.node) {
+    // A target may be about to get a type of its own, which the one beside the union could contradict.
+    let hides_a_type = || {
+        site.is_thorough() && site.keywords.has(Type) && !union.value.elements().iter().all(|branch| branch.has(Type))
+    };
+    if !shape::is_tangled_union(site.node) && !hides_a_type() {
         return;
     }
     let at = if is_complete(site.node) {
@@ -81,7 +85,10 @@ pub(super) fn distribution_fix(site: &Site<'_>) -> Option<Fix> {
         return Some(Fix::new(Effect::Loosens, "Move the union into the description", distribute));
     };
     let branches = shape::branches(site.node).iter().map(|branch| with_branch(&siblings, branch));
-    Some(super::Forecast::of(site.schema, branches, Inline::IfNeeded)?.fix("Move the keywords into each branch", distribute))
+    Some(
+        super::Forecast::of(site.schema, branches, Inline::IfNeeded)?
+            .fix("Move the keywords into each branch", distribute),
+    )
 }
 
 pub(super) fn distribute(rewriter: &mut Rewriter<'_>, node: &mut Node, _: &[Span]) {

@@ -30,6 +30,10 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         return;
     }
     flagged = flagged.except(map_object::absorbed_keywords(site));
+    // A tuple's own rewrite turns its length into positions.
+    if site.shaped.contains(Types::ARRAY) && site.schema.tuple(site.node).is_some() {
+        flagged = flagged.except(Keywords::of(&[MinItems, MaxItems]));
+    }
     for member in site.node.members() {
         let is_draft4_flag = FOR_NUMBERS.has(member.keyword) && member.value.is_bool();
         if !flagged.has(member.keyword) || is_draft4_flag {

@@ -1,7 +1,6 @@
 use crate::rules::composition::merge_fix;
 use crate::rules::prelude::*;
 
-
 pub static RULE: Rule = Rule {
     code: "ref-siblings",
     severity: Error,
@@ -25,10 +24,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     let names = siblings().map(|member| Quoted(&member.key).to_string()).collect::<Vec<_>>().join(", ");
     let has_constraints = site.keywords.has_any(CONSTRAINTS.except(Keywords::of(&[Ref])));
     let (advice, fix) = if has_constraints && !site.schema.dialect.ignores_ref_siblings() {
-        (
-            "merge them with the target",
-            merge_fix(site, "Merge the target into this schema"),
-        )
+        ("merge them with the target", merge_fix(site, "Merge the target into this schema"))
     } else if has_constraints {
         (
             "drop the constraints, which this draft ignores there",

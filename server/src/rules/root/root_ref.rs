@@ -1,7 +1,6 @@
 use crate::rules::composition::merge_fix;
 use crate::rules::prelude::*;
 
-
 pub static RULE: Rule = Rule {
     code: "root-ref",
     severity: Error,

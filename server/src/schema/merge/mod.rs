@@ -55,14 +55,14 @@ impl Schema<'_> {
             && !parts.is_never
             && let Some(node) = parts.as_one_reference(host)
         {
-            return Ok(Merged { node, omitted: Vec::new(),  inlines: false });
+            return Ok(Merged { node, omitted: Vec::new(), inlines: false });
         }
         let inlines = !parts.references.is_empty();
         if inlines {
             parts = Parts { follow: true, nodes: Vec::new(), ..parts };
             parts.add(host, true)?;
         }
-        let mut merged = Merged { node: build::never(), omitted: Vec::new(),  inlines };
+        let mut merged = Merged { node: build::never(), omitted: Vec::new(), inlines };
         if !parts.is_never
             && let Some(constraints) = constraints::intersect(self, &parts.nodes, &mut merged.omitted)
         {

@@ -1,0 +1,9 @@
+#![no_main]
+
+use schema_lsp::invariants;
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let profile = invariants::profile_for(text);
+    invariants::checking(text, schema_lsp::Format::Yaml, profile);
+    invariants::converting(text, schema_lsp::Format::Yaml, profile);
+});
