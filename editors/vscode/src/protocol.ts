@@ -47,7 +47,7 @@ export interface Preview {
 
 export type Decoded =
   | { status: "ok"; valueText: string }
-  | { status: "invalid"; errors: { path: string; message: string; location: Location | null }[] }
+  | { status: "invalid"; errors: { message: string; location: Location | null }[] }
   | { status: "unusable"; error: string };
 
 export type Packaging = "responses" | "chat" | "tool" | "chat-tool";

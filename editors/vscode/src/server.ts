@@ -18,6 +18,8 @@ export class Server {
   private readonly analysed = new vscode.EventEmitter<vscode.Uri>();
   /** Fires whenever a document's findings are published: after an edit, or a change of config or settings. */
   readonly onDidAnalyse = this.analysed.event;
+  private readonly stopped = new vscode.EventEmitter<void>();
+  readonly onDidStop = this.stopped.event;
 
   constructor(
     private readonly extension: vscode.Uri,
@@ -38,6 +40,7 @@ export class Server {
     return this.inTurn(async () => {
       const client = this.client;
       this.client = undefined;
+      this.stopped.fire();
       await client?.dispose();
     });
   }

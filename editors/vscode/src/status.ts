@@ -13,7 +13,7 @@ export function trackStatus(server: Server, currentUri: () => vscode.Uri | undef
     const current = currentUri();
     const status = current ? await server.request("status", current, {}) : null;
     if (status) {
-      item.text = `$(json) ${status.profile}`;
+      item.text = `schema-lsp: ${status.profile}`;
       item.show();
     } else {
       item.hide();
@@ -30,6 +30,7 @@ export function trackStatus(server: Server, currentUri: () => vscode.Uri | undef
   return vscode.Disposable.from(
     item,
     server.onDidAnalyse(update),
+    server.onDidStop(update),
     vscode.window.onDidChangeActiveTextEditor(update),
     vscode.window.onDidChangeVisibleTextEditors(update),
     vscode.window.tabGroups.onDidChangeTabGroups(update),

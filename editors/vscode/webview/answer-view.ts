@@ -1,5 +1,5 @@
 import type { Decoded } from "../src/protocol";
-import { element, prose, row, section } from "./dom";
+import { element, isRepeat, prose, row, section } from "./dom";
 import { send } from "./host";
 import { jsonBlock } from "./json";
 
@@ -28,6 +28,7 @@ export function setSchemaCount(count: number): void {
 }
 
 export function showDecoded(decoded: Decoded | null): void {
+  if (isRepeat(outcome, decoded)) return;
   outcome.replaceChildren(...(decoded ? describe(decoded) : []));
 }
 
@@ -38,9 +39,7 @@ function describe(decoded: Decoded): HTMLElement[] {
     case "invalid":
       return [
         element("p", "verdict invalid", "Invalid:"),
-        ...decoded.errors.map(({ location, message, path }) =>
-          row(location, [prose(message), element("span", "pointer", path || "(root)")]),
-        ),
+        ...decoded.errors.map(({ location, message }) => row(location, [prose(message)])),
       ];
     case "unusable":
       return [element("p", "verdict invalid", ["Cannot decode: ", prose(decoded.error)])];

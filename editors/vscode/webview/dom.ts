@@ -30,6 +30,15 @@ export function row(location: Location | null | undefined, lines: Child[]): HTML
   return button;
 }
 
+const drawn = new Map<HTMLElement, string>();
+
+/** Whether `place` was last drawn from the same data. Drawing it again would lose a selection or a click under way. */
+export function isRepeat(place: HTMLElement, data: unknown): boolean {
+  const [before, now] = [drawn.get(place), JSON.stringify(data)];
+  drawn.set(place, now);
+  return before === now;
+}
+
 /** The page is rebuilt on every edit, so what the user has folded is kept here, by title. */
 const folded = new Set<string>();
 

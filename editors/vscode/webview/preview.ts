@@ -3,7 +3,7 @@
 import type { ToPage } from "../src/messages";
 import type { Preview } from "../src/protocol";
 import { answerView, focusAnswer, setSchemaCount, showDecoded } from "./answer-view";
-import { element, prose, row } from "./dom";
+import { element, isRepeat, prose, row } from "./dom";
 import { send } from "./host";
 import { schemaView } from "./schema-view";
 
@@ -15,6 +15,7 @@ document.body.append(header, answerView, schemas, errors);
 let shownUri: string | undefined;
 
 function showPreview(uri: string, fileName: string, preview: Preview | null): void {
+  if (isRepeat(schemas, [uri, preview])) return;
   header.replaceChildren(element("h1", "", fileName), element("span", "note", preview?.profile ?? ""));
   // Text is broken for most of the time that someone types in it.
   const isBroken = preview?.schemas.length === 0 && preview.errors.length > 0;

@@ -12,10 +12,10 @@ export function schemaView(schema: SchemaPreview): HTMLElement {
     const within = full.startsWith(schema.pointer) ? full.slice(schema.pointer.length) : full;
     return element("span", "pointer", within || "(root)");
   };
-  const residual = ({ check, pointer: at, location }: ResidualCheck) => row(location, [prose(check), pointer(at)]);
+  const residual = ({ check, pointer: at, location }: ResidualCheck) => row(location, [pointer(at), prose(check)]);
   const reshape = ({ summary, before, after, pointer: at, location }: ChangedShape) => {
     const example = element("span", "example", [element("code", "", before), " → ", element("code", "", after)]);
-    return row(location, [element("span", "", [prose(summary), " ", example]), pointer(at)]);
+    return row(location, [pointer(at), element("span", "", [prose(summary), " ", example])]);
   };
   return element("article", "", [
     ...(title ? [element("h2", "", title)] : []),
