@@ -30,7 +30,7 @@ const CONCURRENT_MESSAGES: usize = 1024;
 pub fn serve(profile: Option<&'static Profile>) -> Result<bool, String> {
     tracing_subscriber::fmt()
         .with_writer(std::io::stderr)
-        .with_max_level(tracing::Level::INFO)
+        .with_max_level(tracing::Level::WARN)
         .with_target(false)
         .init();
     let cannot_start = |error: std::io::Error| format!("cannot start the server: {error}");

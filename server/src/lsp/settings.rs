@@ -18,6 +18,8 @@ pub struct Client {
     pub resolves_edits: bool,
     pub takes_versioned_edits: bool,
     pub shows_documents: bool,
+    /// It has inlay hints but no code lens, as Helix does, so it needs another way to the preview.
+    pub lacks_lenses: bool,
     pub gives_configuration: bool,
     pub refreshes_hints: bool,
     pub refreshes_lenses: bool,
@@ -36,6 +38,8 @@ impl Client {
             folders: folders.filter_map(super::revision::path_of).collect(),
             resolves_edits: resolved.is_some_and(|properties| properties.contains(&"edit".into())),
             takes_versioned_edits: can("/workspace/workspaceEdit/documentChanges"),
+            lacks_lenses: capabilities.pointer("/textDocument/inlayHint").is_some()
+                && capabilities.pointer("/textDocument/codeLens").is_none(),
             shows_documents: can("/window/showDocument/support"),
             gives_configuration: can("/workspace/configuration"),
             refreshes_hints: can("/workspace/inlayHint/refreshSupport"),

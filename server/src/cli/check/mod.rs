@@ -58,8 +58,11 @@ pub fn run(options: &Check, workspace: &Workspace) -> Result<Exit, Stop> {
         show(&checked, options, &mut printer, false);
         checked.count_in(&mut summary);
     }
+    // A thread that fixes spends most of its time waiting for the disk. Zero means one for each core.
+    let threads = if options.fix { 4 * std::thread::available_parallelism().map_or(1, usize::from) } else { 0 };
     in_order(
         &targets,
+        threads,
         |target| check_one(target, options, workspace),
         |checked| {
             if has_terminal && progress.is_hidden() && started.elapsed() > Duration::from_secs(1) {
@@ -147,6 +150,7 @@ fn find_targets(options: &Check, workspace: &Workspace, summary: &mut Summary) -
 /// Works on the targets in parallel, and hands over each result in the targets' order.
 fn in_order(
     targets: &[Target],
+    threads: usize,
     work: impl Fn(&Target) -> Checked + Sync,
     mut accept: impl FnMut(Checked) + Send,
 ) -> Result<(), Stop> {
@@ -155,6 +159,7 @@ fn in_order(
         return Ok(());
     }
     let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
         .stack_size(crate::STACK_BYTES)
         .build()
         .map_err(|error| format!("cannot start threads: {error}"))?;

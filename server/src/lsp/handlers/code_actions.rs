@@ -13,7 +13,8 @@ use crate::syntax::{Edit, Format, Quoted};
 
 const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.schema-lsp");
 const MAKE_COMPATIBLE: CodeActionKind = CodeActionKind::new("refactor.rewrite.schema-lsp");
-pub const KINDS: [CodeActionKind; 3] = [CodeActionKind::QUICKFIX, FIX_ALL, MAKE_COMPATIBLE];
+const PREVIEW: CodeActionKind = CodeActionKind::new("source.preview.schema-lsp");
+pub const KINDS: [CodeActionKind; 4] = [CodeActionKind::QUICKFIX, FIX_ALL, MAKE_COMPATIBLE, PREVIEW];
 
 /// A large selection gets actions for its first findings only.
 const MOST_FINDINGS: usize = 50;
@@ -68,6 +69,11 @@ pub fn offer(revision: &Revision, params: &CodeActionParams) -> CodeActionRespon
         menu.add_whole_file_fixes(is_asked);
     }
     findings.iter().for_each(|finding| menu.add_suppression(finding));
+    if revision.client.lacks_lenses && menu.wants(&PREVIEW) {
+        let title = "Open the preview";
+        let command = Some(commands::on(revision, commands::OPEN_PREVIEW, title));
+        menu.actions.push(CodeAction { command, ..menu.action(title.to_owned(), PREVIEW, None) });
+    }
     menu.actions.into_iter().map(Into::into).collect()
 }
 
@@ -128,8 +134,7 @@ impl Menu<'_> {
 
     fn add_command(&mut self, title: &str, command: &str, finding: &Finding) {
         if self.wants(&CodeActionKind::QUICKFIX) {
-            let command =
-                Command::new(title.to_owned(), command.to_owned(), Some(vec![self.revision.uri.as_str().into()]));
+            let command = commands::on(self.revision, command, title);
             self.actions.push(CodeAction {
                 command: Some(command),
                 ..self.action(title.to_owned(), CodeActionKind::QUICKFIX, Some(finding))

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use tempfile::TempDir;
-use tower_lsp::lsp_types::Url;
+use tower_lsp::lsp_types::{Command, Url};
 
 use super::custom;
 use crate::lsp::revision::Revision;
@@ -20,6 +20,11 @@ pub struct PreviewFiles(OnceLock<std::io::Result<TempDir>>);
 pub enum Done {
     Show(Url),
     Say(String),
+}
+
+/// One of these commands, for a document.
+pub fn on(revision: &Revision, command: &str, title: &str) -> Command {
+    Command::new(title.to_owned(), command.to_owned(), Some(vec![revision.uri.as_str().into()]))
 }
 
 pub fn run(command: &str, revision: &Revision, files: &PreviewFiles) -> Result<Done, String> {

@@ -121,7 +121,7 @@ pub fn status(revision: &Revision) -> Option<Json> {
 
 /// The schema at or before a position, or else the first, converted.
 fn schema_at(revision: &Revision, position: Option<Position>) -> Result<(Found<'_>, Conversion), String> {
-    let (analysis, document) = revision.parsed().ok_or("the document does not parse")?;
+    let (analysis, document) = revision.parsed().ok_or("the schema does not parse")?;
     let offset = position.map_or(0, |position| revision.buffer.offset(position)) as u32;
     let schemas = analysis.contents().schemas();
     let start = |found: &Found<'_>| found.holder.as_ref().map_or(found.root, |holder| holder.outer).span.start;

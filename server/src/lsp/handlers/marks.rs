@@ -2,12 +2,12 @@
 
 use tower_lsp::lsp_types::*;
 
-use super::commands::OPEN_PREVIEW;
+use super::commands::{self, OPEN_PREVIEW};
 use crate::lsp::revision::Revision;
 use crate::normalize::preview::ShapeWords;
 use crate::rewrite::{NullMeaning, Shape};
-use crate::rules::Severity;
-use crate::syntax::{Span, counted, shorten};
+use crate::rules::{self, Severity};
+use crate::syntax::{Format, Span, counted, shorten};
 
 pub fn inlay_hints(revision: &Revision, range: Range) -> Vec<InlayHint> {
     let Some((analysis, document)) = revision.parsed().filter(|_| revision.settings.hints) else { return Vec::new() };
@@ -63,11 +63,21 @@ fn label(shape: &Shape) -> &'static str {
 }
 
 pub fn code_lenses(revision: &Revision) -> Vec<CodeLens> {
-    let Some((analysis, document)) = revision.parsed().filter(|_| revision.settings.code_lens) else {
-        return Vec::new();
+    let Some(analysis) = revision.analysis().filter(|_| revision.settings.code_lens) else { return Vec::new() };
+    let lens = |span: Span, summary: &str| CodeLens {
+        range: revision.buffer.range(span),
+        command: Some(commands::on(revision, OPEN_PREVIEW, &format!("Preview: {summary}"))),
+        data: None,
     };
-    let lens = |(found, converted): (crate::schema::envelope::Found<'_>, &crate::lsp::revision::Converted)| {
-        let errors = crate::rules::within(&analysis.findings, found.root.span)
+    let Some(document) = &analysis.document else {
+        // A lens that came and went with each unfinished edit would make the text jump.
+        let opening =
+            analysis.input.text.content.find(['{', '[']).filter(|_| analysis.input.format != Format::Yaml).unwrap_or(0);
+        return vec![lens(Span::new(opening, opening), "the text does not parse")];
+    };
+    let mut lenses = Vec::new();
+    for (found, converted) in revision.conversions() {
+        let errors = rules::within(&analysis.findings, found.root.span)
             .iter()
             .filter(|finding| finding.severity == Severity::Error)
             .count();
@@ -80,16 +90,7 @@ pub fn code_lenses(revision: &Revision) -> Vec<CodeLens> {
             ),
             Err(_) => "cannot be converted".to_owned(),
         };
-        let command = Command::new(
-            format!("Preview: {verdict} · {outcome}"),
-            OPEN_PREVIEW.to_owned(),
-            Some(vec![revision.uri.as_str().into()]),
-        );
-        CodeLens {
-            range: revision.buffer.range(document.highlight(found.root.span)),
-            command: Some(command),
-            data: None,
-        }
-    };
-    revision.conversions().into_iter().map(lens).collect()
+        lenses.push(lens(document.highlight(found.root.span), &format!("{verdict} · {outcome}")));
+    }
+    lenses
 }

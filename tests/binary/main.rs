@@ -1,0 +1,16 @@
+//! The real binary from outside: its command line and its protocol.
+
+mod support;
+
+mod bad_input;
+mod check;
+mod codec;
+mod config;
+mod convert;
+mod fix;
+mod reports;
+mod server_actions;
+mod server_diagnostics;
+mod server_projects;
+mod server_views;
+mod several_files;

@@ -1,0 +1,107 @@
+//! Code actions.
+
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn a_finding_offers_its_fix_its_alternatives_and_the_larger_ones() {
+    let project = Project::new(&[]);
+    let mut client = Client::start(&project, json!({}));
+    client.open("a.json", REVIEW);
+    let mut titles = |needle| {
+        client
+            .actions("a.json", &position_of(REVIEW, needle), json!({}))
+            .iter()
+            .map(|action| action["title"].clone())
+            .collect::<Vec<_>>()
+    };
+    let whole = "Make the whole schema compatible (changes the answer's shape, drops a check)";
+    assert_eq!(
+        titles("\"source\""),
+        [
+            "Make it required and nullable (changes the answer's shape)",
+            "Make it required, without allowing null",
+            "Apply all safe fixes",
+            whole,
+            "Ignore `optional-property` here"
+        ]
+    );
+    assert_eq!(
+        titles("\"uniqueItems\"")[..2],
+        [
+            "Move it into the description (drops a check)",
+            "Keep this file as the source and generate the provider schema"
+        ]
+    );
+}
+
+#[test]
+fn each_action_does_what_its_title_says() {
+    let text = r#"{"type": "object", "properties": {"a": {"type": "string", "maxlength": 1}, "b": {"type": "array"}}}"#;
+    let project = Project::new(&[]);
+    let mut client = Client::start(&project, json!({}));
+    for (title, needle, left) in [
+        (
+            "Make it required and nullable",
+            "\"a\"",
+            &["open-object", "misspelt-keyword", "optional-property", "missing-items"][..],
+        ),
+        ("Fix all 2 `optional-property`", "\"a\"", &["open-object", "misspelt-keyword", "missing-items"]),
+        (
+            "Change it to `maxLength`",
+            "\"maxlength",
+            &["open-object", "optional-property", "optional-property", "missing-items"],
+        ),
+        (
+            "Ignore `missing-items`",
+            "\"b\"",
+            &["open-object", "optional-property", "misspelt-keyword", "optional-property"],
+        ),
+        ("Apply all safe fixes", "\"a\"", &["misspelt-keyword", "missing-items"]),
+        ("Make the whole schema compatible", "\"a\"", &["misspelt-keyword"]),
+    ] {
+        for name in ["a.json", "a.jsonc"] {
+            client.open(name, text);
+            let fixed = apply_edit(text, &client.action(name, &position_of(text, needle), title));
+            assert_eq!(codes(&client.change(name, 2, json!({ "text": fixed }))), left, "{title}: {fixed}");
+        }
+    }
+}
+
+#[test]
+fn an_edit_is_resolved_late_and_never_for_a_stale_version() {
+    let project = Project::new(&[]);
+    let capabilities = json!({ "textDocument": { "codeAction": { "resolveSupport": { "properties": ["edit"] } } }, "workspace": { "workspaceEdit": { "documentChanges": true } } });
+    let mut client = Client::start(&project, capabilities);
+    client.open("a.json", OPEN);
+    let action = client.action("a.json", &position_of(OPEN, "{"), "Add");
+    assert_eq!(action.get("edit"), None);
+    let resolved = client.request("codeAction/resolve", action.clone());
+    assert_eq!(
+        (apply_edit(OPEN, &resolved), &resolved["edit"]["documentChanges"][0]["textDocument"]["version"]),
+        (CLEAN.to_owned(), &json!(1))
+    );
+    client.change("a.json", 2, json!({ "text": format!(" {OPEN}") }));
+    assert_eq!(client.call("codeAction/resolve", action)["error"]["code"], -32801);
+}
+
+#[test]
+fn saving_fixes_only_what_is_opted_in() {
+    let project = Project::new(&[]);
+    let mut client = Client::start(&project, json!({}));
+    client.notify("workspace/didChangeConfiguration", json!({ "settings": { "schema-lsp": { "fix": ["ours/**"] } } }));
+    let tool = strict_tool("f", OPEN);
+    for (name, text, trigger, offered) in
+        [("any.json", OPEN, 2, 0), ("any.json", OPEN, 1, 1), ("ours/a.json", OPEN, 2, 1), ("tool.json", &tool, 2, 1)]
+    {
+        client.open(name, text);
+        assert_eq!(
+            client
+                .actions(name, &position_of(text, "{"), json!({ "only": ["source.fixAll"], "triggerKind": trigger }))
+                .len(),
+            offered,
+            "{name}"
+        );
+    }
+}

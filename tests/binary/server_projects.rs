@@ -1,0 +1,74 @@
+//! Config, generated files, YAML and other files, over the protocol.
+
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn a_changed_config_is_noticed_without_any_message() {
+    let project = Project::new(&[]);
+    let mut client = Client::start(&project, json!({}));
+    client.open("deep/a.json", OPEN);
+    project.write("schema-lsp.toml", "[rules]\nopen-object = 'off'");
+    client.wait_for_codes("deep/a.json", &[]);
+    project.write("schema-lsp.toml", "rule = 1");
+    client.wait_for_codes("deep/a.json", &["invalid-config", "open-object"]);
+}
+
+#[test]
+fn a_file_becomes_a_source_by_one_action() {
+    let project = Project::new(&[("a.json", REVIEW)]);
+    let mut client = Client::start(&project, json!({}));
+    client.open("a.json", REVIEW);
+    let action = client.action("a.json", &position_of(REVIEW, "\"uniqueItems"), "Keep this file as the source");
+    client.request("workspace/executeCommand", action["command"].clone());
+    client.wait_for_codes(
+        "a.json",
+        &["changed-shape", "residual-check", "residual-check", "changed-shape", "residual-check"],
+    );
+    project.run("--check").expect(0, "2 files: nothing is refused");
+
+    let changed = client.change("a.json", 2, json!({ "text": REVIEW.replace("200", "300") }));
+    assert_eq!(codes(&changed)[0], "stale-generated");
+    assert_eq!(
+        client
+            .actions("a.json", &position_of(REVIEW, "{"), json!({ "only": ["source.fixAll"], "triggerKind": 1 }))
+            .len(),
+        0
+    );
+    let action = client.action("a.json", &position_of(REVIEW, "{"), "Generate the provider file");
+    client.request("workspace/executeCommand", action["command"].clone());
+    assert!(project.read("a.openai.json").contains("300"));
+}
+
+#[test]
+fn yaml_is_offered_a_generated_file_and_a_suppression_but_no_rewrite() {
+    let text = "type: object\nadditionalProperties: false\nproperties:\n  a:\n    type: string\n";
+    let project = Project::new(&[("a.yaml", text)]);
+    let mut client = Client::start(&project, json!({}));
+    assert_eq!(
+        client.open("a.yaml", text)[0]["range"],
+        json!({ "start": { "line": 3, "character": 2 }, "end": { "line": 3, "character": 3 } })
+    );
+    let actions = client.actions("a.yaml", &position_of(text, "a:\n"), json!({}));
+    assert_eq!((actions.len(), &actions[0]["command"]["command"]), (2, &json!("schema-lsp.generate")));
+    assert_eq!(client.change("a.yaml", 2, json!({ "text": apply_edit(text, &actions[1]) })), json!([]));
+}
+
+#[test]
+fn another_files_unsaved_text_counts_and_its_dependants_refresh() {
+    let (text, library) =
+        (holding(r##"{"$ref": "lib.json#/$defs/New"}"##), r#"{"$defs": {"New": {"type": "string"}}}"#);
+    let project = Project::new(&[("lib.json", "{}")]);
+    let mut client = Client::start(&project, json!({}));
+    assert_eq!(codes(&client.open("a.json", &text)), ["dangling-ref"]);
+    client.open("lib.json", library);
+    client.wait_for_codes("a.json", &["external-ref"]);
+    let target = client.ask("textDocument/definition", "a.json", json!({ "position": position_of(&text, "lib.json") }));
+    assert_eq!(
+        (&target["uri"], &target["range"]["start"]),
+        (&json!(client.uri("lib.json")), &position_of(library, "\"New\""))
+    );
+    client.notify("textDocument/didClose", json!({ "textDocument": { "uri": client.uri("lib.json") } }));
+    client.wait_for_codes("a.json", &["dangling-ref"]);
+}
