@@ -51,9 +51,7 @@ pub fn fixing(text: &str, profile: &'static Profile) {
     let analysis = analyze(text, profile);
     for finding in analysis.findings.iter().take(6) {
         fixed(&analysis, &only(finding));
-        for index in 0..finding.suggestions.len() {
-            fixed(&analysis, &Selection::Suggestion { finding: (finding.rule.code, finding.at), index });
-        }
+        fixed(&analysis, &Selection::Suggestion((finding.rule.code, finding.at)));
     }
     // A schema with malformed keywords or lost references has no final state to reach.
     if analysis.findings.iter().any(|finding| finding.severity == Severity::Error && finding.fix.is_none()) {

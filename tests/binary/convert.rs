@@ -39,7 +39,7 @@ fn a_schema_without_a_provider_form_prints_nothing() {
     for (schema, cause) in [
         (r##"{"$ref": "#/$defs/Lost"}"##, "where there is no schema"),
         ("false", "no value can satisfy the root"),
-        (r#"{"type": "str"}"#, "did you mean `string`"),
+        (r#"{"type": "str"}"#, "did you mean `\"string\"`"),
     ] {
         assert_eq!(project.pipe("convert -", holding(schema)).expect(1, cause).stdout, "");
     }

@@ -97,3 +97,11 @@ fn a_write_that_fails_or_is_killed_loses_nothing() {
         assert_eq!((output.status.code(), project.read("a.json")), (status, text.clone()));
     }
 }
+
+#[test]
+fn a_schema_that_nothing_satisfies_is_left_with_a_reason() {
+    let text = holding(r#"{"type": "string", "minLength": 5, "maxLength": 2}"#);
+    let project = Project::new(&[("a.json", &text)]);
+    project.run("--check --fix --unsafe-fixes a.json").expect(0, "no value can satisfy it");
+    assert_eq!(project.read("a.json"), text);
+}

@@ -92,3 +92,17 @@ fn fixing_yaml_generates_a_provider_file() {
     assert!(project.read("schema-lsp.toml").starts_with("# Ours.\nprofile = 'openai'\n"));
     project.run("--check").expect(0, "4 files: nothing is refused");
 }
+
+#[test]
+fn what_a_source_refers_to_is_a_source_too() {
+    let config = "[generate]\n'a.json' = 'out/a.json'";
+    let project = Project::new(&[
+        ("a.json", &holding(r#"{"$ref": "part.json"}"#)),
+        ("part.json", REVIEW),
+        ("schema-lsp.toml", config),
+    ]);
+    project.run("--check --fix --unsafe-fixes .").expect(0, "part.json#/properties/tags/uniqueItems: only the codec");
+    assert_eq!(project.read("part.json"), REVIEW);
+    project.write("out/a.json", CLEAN);
+    project.run("--check out/a.json").expect(1, "is out of date");
+}

@@ -17,7 +17,7 @@ use crate::syntax::{LineColumn, Lines, Quoted, Span, printable};
 
 fn schemas<'d>(contents: &Contents<'d>, loaded: &Loaded<'_>) -> Result<Vec<Found<'d>>, String> {
     Some(contents.schemas())
-        .filter(|schemas| !schemas.is_empty())
+        .filter(|_| !contents.holders.is_empty() || !contents.schemas().is_empty())
         .ok_or_else(|| format!("{} holds no schema", loaded.document.main.name))
 }
 
@@ -40,6 +40,7 @@ pub fn convert(options: &args::Convert, workspace: &Workspace) -> Result<Exit, S
         let mut left = Vec::new();
         rules::envelope::check(&contents, profile, &mut left);
         left.retain(|finding| finding.severity == Severity::Error && finding.fix.is_none());
+        left.iter_mut().for_each(|finding| finding.severity = Severity::Warning);
         loaded.show(&left);
         converted
     };

@@ -20,6 +20,8 @@ pub struct Changes {
     /// The names of the provider files and configs that were written.
     pub generated: Vec<String>,
     pub diff: String,
+    /// The file's name, if a schema in it was not fixed because no value can satisfy it.
+    pub contradictory: Option<String>,
     /// Fixes that were held back because nothing says that the file is meant for OpenAI.
     pub withheld: usize,
 }
@@ -60,6 +62,7 @@ impl Fixer<'_> {
         let selection = if self.options.unsafe_fixes { before.all_fixes() } else { before.safe_fixes() };
         let fixed = before.fix(&selection, self.is_asked());
         let (name, old) = (&before.input.name, &before.input.text.content);
+        changes.contradictory = fixed.met_contradiction.then(|| name.clone());
         if fixed.edits.is_empty() {
             changes.withheld = if self.is_asked() { 0 } else { fixable(before, &selection).count() };
             return Ok(None);

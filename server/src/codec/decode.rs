@@ -39,7 +39,9 @@ impl Decoder<'_> {
         if validator.is_valid(&value) {
             return Ok(value);
         }
-        if !self.keeps_nulls && self.may_retry() {
+        let faults = self.codec.source_checks.faults(validator, &value, &self.codec.residuals);
+        // Reading two equal items differently would repair the data.
+        if !self.keeps_nulls && !faults.0.iter().any(|fault| fault.is_repeat) && self.may_retry() {
             self.keeps_nulls = true;
             let with_nulls = self.value(id, answer);
             self.keeps_nulls = false;
@@ -47,7 +49,7 @@ impl Decoder<'_> {
                 return Ok(valid);
             }
         }
-        Err(self.codec.source_checks.faults(validator, &value, &self.codec.residuals))
+        Err(faults)
     }
 
     fn may_retry(&mut self) -> bool {

@@ -26,22 +26,28 @@ pub(super) fn encode(codec: &Codec, value: &Node) -> Encoded {
         faults.0.iter_mut().for_each(|fault| fault.predicate += ", so the provider schema cannot carry it");
         return Err(faults);
     }
-    if !is_same_data(value, &decode::decode(codec, &Node::from(&answer))?) {
-        return Err(uncarried("its answer would decode to another value"));
-    }
+    keeps_data(value, &decode::decode(codec, &Node::from(&answer))?)?;
     Ok(answer)
 }
 
 /// Equal, but for null members, which may be absent, and absent ones, which may take a default.
-fn is_same_data(value: &Node, decoded: &Json) -> bool {
+fn keeps_data(value: &Node, decoded: &Json) -> Result<(), Faults> {
+    let lost = || Err(uncarried("its answer would decode to another value"));
     match (&value.value, decoded) {
-        (Value::Object(members), Json::Object(object)) => members.iter().all(|member| {
-            object.get(&*member.key).map_or(member.value.is_null(), |other| is_same_data(&member.value, other))
+        (Value::Object(members), Json::Object(object)) => members.iter().try_for_each(|member| {
+            keeps_data(&member.value, object.get(&*member.key).unwrap_or(&Json::Null))
+                .map_err(|faults| faults.under(&member.key))
         }),
-        (Value::Array(items), Json::Array(others)) => {
-            items.len() == others.len() && items.iter().zip(others).all(|(item, other)| is_same_data(item, other))
+        (Value::Array(items), Json::Array(others)) if items.len() > others.len() => {
+            Err(uncarried("a null at the end of a tuple stands for an absent item").under_index(others.len()))
         }
-        _ => !value.is_container() && *value == Node::from(decoded),
+        (Value::Array(items), Json::Array(others)) if items.len() == others.len() => {
+            items.iter().zip(others).enumerate().try_for_each(|(index, (item, other))| {
+                keeps_data(item, other).map_err(|faults| faults.under_index(index))
+            })
+        }
+        _ if !value.is_container() && *value == Node::from(decoded) => Ok(()),
+        _ => lost(),
     }
 }
 

@@ -151,9 +151,9 @@ impl Compiler<'_> {
         let answer_types = Types::declared(node);
         let value_types = answer_types.map(|types| match () {
             () if is_text || has(|shape| matches!(shape, Shape::Wrapper)) => Types::all(),
-            () if pairs.is_some() && types.contains(Types::ARRAY) => types - Types::ARRAY | Types::OBJECT,
+            () if pairs.is_some() && types.contains(Types::ARRAY) => types.replacing(Types::ARRAY, Types::OBJECT),
             () if has(|shape| matches!(shape, Shape::Tuple { .. })) && types.contains(Types::OBJECT) => {
-                types - Types::OBJECT | Types::ARRAY
+                types.replacing(Types::OBJECT, Types::ARRAY)
             }
             () => types,
         });

@@ -3,6 +3,7 @@
 mod decode;
 mod encode;
 mod form;
+mod meter;
 mod problem;
 pub mod reply;
 mod set;
@@ -63,18 +64,24 @@ impl Codec {
     /// The answer that stands for the JSON text of a value. Fails if the value is invalid, or if
     /// the provider schema cannot carry it.
     pub fn encode(&self, value: &str) -> Result<Json, Vec<Problem>> {
-        encode::encode(self, &self.parse(value)?).map_err(|faults| self.problems(faults))
+        self.translate(&self.parse(value)?, encode::encode)
     }
 
     fn decode_node(&self, answer: &Node) -> Result<Json, Vec<Problem>> {
-        decode::decode(self, answer).map_err(|faults| self.problems(faults))
+        self.translate(answer, decode::decode)
     }
 
     fn parse(&self, text: &str) -> Result<Node, Vec<Problem>> {
         parse_value(text).map_err(|error| vec![Problem::not_json(text, &error)])
     }
 
-    fn problems(&self, faults: Faults) -> Vec<Problem> {
-        faults.into_problems(&self.document, self.root)
+    fn translate(
+        &self,
+        data: &Node,
+        direction: fn(&Self, &Node) -> Result<Json, Faults>,
+    ) -> Result<Json, Vec<Problem>> {
+        let is_guarded = self.source_checks.is_guarded || self.provider_checks.is_guarded;
+        meter::within_budget(data, is_guarded, || direction(self, data))
+            .map_err(|faults| faults.into_problems(&self.document, self.root))
     }
 }

@@ -39,13 +39,15 @@ pub(super) struct Fault {
     pub origin: Span,
     /// Follows "The value at … ".
     pub predicate: String,
+    /// It is about `uniqueItems`.
+    pub is_repeat: bool,
 }
 
 pub(super) struct Faults(pub Vec<Fault>);
 
 impl Faults {
     pub fn one(origin: Span, predicate: impl Into<String>) -> Self {
-        Self(vec![Fault { path: String::new(), origin, predicate: predicate.into() }])
+        Self(vec![Fault { path: String::new(), origin, predicate: predicate.into(), is_repeat: false }])
     }
 
     pub fn under(mut self, key: &str) -> Self {
@@ -72,7 +74,7 @@ impl Faults {
     }
 
     pub fn into_problems(self, document: &Document, root: Span) -> Vec<Problem> {
-        let problem = |Fault { path, origin, predicate }: Fault| {
+        let problem = |Fault { path, origin, predicate, .. }: Fault| {
             let subject = if path.is_empty() { "The value".to_owned() } else { format!("The value at {path}") };
             let file = (!document.is_in_main(origin)).then(|| document.source_of(origin).name.clone());
             Problem {

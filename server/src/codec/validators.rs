@@ -1,5 +1,6 @@
 //! The jsonschema crate's validators, for a schema and, on demand, for branches of its unions.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use jsonschema::error::ValidationErrorKind as Kind;
@@ -8,10 +9,11 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
+use super::meter;
 use super::problem::{Fault, Faults};
 use crate::normalize::Residual;
 use crate::schema::vocabulary::{CONSTRAINTS, CONTENT, DEFINITIONS, UNIONS};
-use crate::schema::{Schema, describe, walk};
+use crate::schema::{Schema, describe, pattern, walk};
 use crate::syntax::Keyword::*;
 use crate::syntax::{Keywords, Node, Span, pointer, shorten};
 
@@ -22,6 +24,7 @@ const BACKTRACK_LIMIT: usize = 200_000;
 const MOST_FAULTS: usize = 100;
 
 pub(super) struct Validators {
+    pub is_guarded: bool,
     schema: Node,
     registry: Registry<'static>,
     whole: OnceLock<Result<Validator, String>>,
@@ -53,14 +56,27 @@ impl Validators {
         });
         parts.remove(&Self::key_of_origin(Span::GENERATED));
         let mut encoded = schema.clone();
+        let is_guarded = meter::guard_references(&mut encoded);
         walk::each_node_mut(&mut encoded, &mut |node| {
+            if let Some(Cow::Owned(respelt)) = node.text(Pattern).map(pattern::for_engine) {
+                node.set(Pattern, &*respelt);
+            }
+            for entry in node.get_mut(PatternProperties).map_or(&mut [][..], Node::members_mut) {
+                entry.key = pattern::for_engine(&entry.key).as_ref().into();
+            }
             if let Some(reference) = node.text(Ref).filter(|reference| !reference.is_ascii()) {
                 node.set(Ref, &*utf8_percent_encode(reference, ESCAPED).to_string());
             }
         });
         let registry =
             Registry::new().draft(Draft::Draft202012).add(URI, encoded.to_json()).and_then(|builder| builder.prepare());
-        Ok(Self { schema, registry: registry.map_err(|error| error.to_string())?, whole: OnceLock::new(), parts })
+        Ok(Self {
+            is_guarded,
+            schema,
+            registry: registry.map_err(|error| error.to_string())?,
+            whole: OnceLock::new(),
+            parts,
+        })
     }
 
     fn compile(&self, at: &str) -> Result<Validator, String> {
@@ -70,6 +86,7 @@ impl Validators {
             .offline()
             .with_registry(&self.registry)
             .should_validate_formats(true)
+            .with_keyword(meter::KEYWORD, |_, _, _| Ok(Box::new(meter::HasBudget)))
             .with_pattern_options(PatternOptions::fancy_regex().backtrack_limit(BACKTRACK_LIMIT))
             .with_keyword(ContentEncoding.name(), move |parent, value, place| Ok(content(parent, value, place)))
             .with_keyword(ContentMediaType.name(), move |parent, value, place| Ok(content(parent, value, place)))
@@ -126,7 +143,12 @@ impl Validators {
             (_, Some(constraint)) => format!("is {shown}, which breaks this constraint: {}", shorten(&constraint, 700)),
             (_, None) => format!("is invalid: {}", error.masked_with(shown)),
         };
-        vec![Fault { path: error.instance_path().as_str().to_owned(), origin, predicate }]
+        vec![Fault {
+            path: error.instance_path().as_str().to_owned(),
+            origin,
+            predicate,
+            is_repeat: matches!(error.kind(), Kind::UniqueItems),
+        }]
     }
 
     /// The place in the source of the keyword at `at`, and that keyword in words.

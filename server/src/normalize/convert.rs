@@ -23,20 +23,18 @@ impl Conversion {
     /// Fails with the findings that no rewrite mends.
     pub fn of(document: &Document, found: &Found<'_>, profile: &'static Profile) -> Result<Self, Vec<Finding>> {
         let schema = Schema::new(document, found.root.clone(), found.purpose(), profile);
-        let Normalized { base: mut bundled, root: mut provider, plan } = normalize(&schema, Mode::Strict, &Selection::Conversion).map_err(|RootIsNever| {
+        let Normalized { base: mut bundled, root: mut provider, plan, left_errors } = normalize(&schema, Mode::Strict, &Selection::Conversion).map_err(|RootIsNever| {
             let message = "no value can satisfy the root, so there is no provider schema: see the other findings for the contradiction";
             vec![Finding::new(&rules::project::UNCONVERTIBLE, found.root.span, message.to_owned())]
         })?;
         keep_what_passes(&mut provider);
         usage::drop_unreachable(&mut bundled);
-        let mut obstacles = Vec::new();
-        rules::check_schema(&schema.with_root(provider.clone()), Mode::Strict, &mut obstacles);
-        // The codec also needs what only the residual checks refer to.
-        if schema.references.has_unresolved() {
-            rules::check_schema(&schema.with_root(bundled.clone()), Mode::Strict, &mut obstacles);
-            obstacles.retain(|finding| finding.fix.is_none() && schema.references.irregular(finding.at).is_some());
+        // What only a residual check holds must make sense too, since the codec will validate with it.
+        let mut obstacles = rules::faults_without_meaning(&schema.with_root(bundled.clone()));
+        if obstacles.is_empty() && left_errors {
+            rules::check_schema(&schema.with_root(provider.clone()), Mode::Strict, &mut obstacles);
+            obstacles.retain(|finding| finding.severity == Severity::Error);
         }
-        obstacles.retain(|finding| finding.severity == Severity::Error);
         if !obstacles.is_empty() {
             obstacles.sort_by_key(|finding| finding.at);
             obstacles.dedup_by_key(|finding| finding.at);

@@ -17,6 +17,8 @@ pub struct Fixed {
     pub edits: Vec<Edit>,
     /// The checks that the text no longer holds.
     pub dropped: Vec<Residual>,
+    /// A schema was left for its author to mend, because no value can satisfy it.
+    pub met_contradiction: bool,
 }
 
 /// Applies the selection to the schemas that `may_change` allows. `findings` are the document's.
@@ -30,7 +32,7 @@ pub fn fix_document(
 ) -> Fixed {
     let original = &document.main.root;
     let (mut root, mut dropped) = (original.clone(), Vec::new());
-    let mut is_any_allowed = false;
+    let (mut is_any_allowed, mut met_contradiction) = (false, false);
     for found in contents.schemas().iter().filter(|found| may_change(found)) {
         is_any_allowed = true;
         let own = rules::within(findings, found.root.span);
@@ -41,8 +43,10 @@ pub fn fix_document(
         let widened = with_prerequisites(&schema, own, selection);
         let selection = widened.as_ref().unwrap_or(selection);
         for _ in 0..MOST_SAFE_ROUNDS {
-            // A schema that nothing can satisfy is left for its author to mend.
-            let Ok(normalized) = normalize(&schema, found.mode(), selection) else { break };
+            let Ok(normalized) = normalize(&schema, found.mode(), selection) else {
+                met_contradiction = true;
+                break;
+            };
             let mut residuals =
                 outcome::residuals(&normalized.plan, &normalized.root, || schema.with_root(Node::null()));
             dropped.append(&mut residuals);
@@ -59,7 +63,7 @@ pub fn fix_document(
     if is_any_allowed {
         fix_envelopes(&mut root, original, contents, profile, selection);
     }
-    Fixed { edits: edits(&document.main, &root), dropped }
+    Fixed { edits: edits(&document.main, &root), dropped, met_contradiction }
 }
 
 pub(super) fn replace_schema(root: &mut Node, at: &str, schema: Node) {

@@ -37,6 +37,8 @@ struct Normalized {
     base: Node,
     root: Node,
     plan: Plan,
+    /// Some subschema, perhaps an unused one, may still have an error.
+    left_errors: bool,
 }
 
 /// No value can satisfy the root.
@@ -82,7 +84,7 @@ fn rewrite(schema: &Schema<'_>, mode: Mode, selection: &Selection) -> Result<Nor
         examples::update(&rewriter, &mut root);
     }
     raise_dialect(schema, &mut root);
-    Ok(Normalized { base: schema.root.clone(), root, plan: rewriter.plan })
+    Ok(Normalized { base: schema.root.clone(), root, left_errors: rewriter.left_errors, plan: rewriter.plan })
 }
 
 /// `"$ref": "#"` meant the old root, which now needs a name of its own.

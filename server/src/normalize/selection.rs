@@ -10,27 +10,18 @@ type Key = (&'static str, Span);
 
 pub enum Selection {
     /// Every safe fix, but for the findings that the user has silenced.
-    Safe {
-        except: FxHashSet<Key>,
-    },
+    Safe { except: FxHashSet<Key> },
     /// Every fix, but for the findings that the user has silenced.
-    All {
-        except: FxHashSet<Key>,
-    },
+    All { except: FxHashSet<Key> },
     /// Every fix, with a plan that the codec can follow.
     Conversion,
     /// The fixes of these findings, and whatever it takes to finish the nodes that they generate.
     Only(FxHashSet<Key>),
     /// Like `Only`, with the safe merges inside some definitions that copy each other. Merging one
     /// of those alone would only multiply the rest.
-    WithMerges {
-        chosen: FxHashSet<Key>,
-        inside: Vec<Span>,
-    },
-    Suggestion {
-        finding: Key,
-        index: usize,
-    },
+    WithMerges { chosen: FxHashSet<Key>, inside: Vec<Span> },
+    /// The suggestion of one finding.
+    Suggestion(Key),
 }
 
 impl Selection {
@@ -48,7 +39,7 @@ impl Selection {
             Self::Safe { except } | Self::All { except } => except.is_empty() || !except.contains(&(rule.code, at)),
             Self::Only(chosen) | Self::WithMerges { chosen, .. } => chosen.contains(&(rule.code, at)),
             Self::Conversion => true,
-            Self::Suggestion { .. } => false,
+            Self::Suggestion(_) => false,
         }
     }
 
@@ -70,9 +61,7 @@ impl Selection {
             _ => self.wants_exact(finding.rule, finding.at),
         };
         match self {
-            Self::Suggestion { finding: key, index } => {
-                finding.suggestions.get(*index).filter(|_| *key == (finding.rule.code, finding.at))
-            }
+            Self::Suggestion(key) => finding.suggestion.as_ref().filter(|_| *key == (finding.rule.code, finding.at)),
             _ => finding.fix.as_ref().filter(is_wanted),
         }
     }

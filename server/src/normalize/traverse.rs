@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{RootIsNever, Selection, never};
 use crate::rewrite::{Context, Rewriter};
-use crate::rules::{self, Action, Finding, Mode, Rule, Site};
+use crate::rules::{self, Action, Finding, Mode, Rule, RuleSet, Severity, Site};
 use crate::schema::vocabulary::{DEFINITIONS, IDENTITY, IN_PLACE, UNIONS};
 use crate::schema::walk::{self, Place, Surroundings};
 use crate::schema::{Schema, Types, build, shape};
@@ -137,12 +137,12 @@ impl Traversal<'_, '_> {
         self.rewriter.budget = if self.depth > DEEPEST_INLINING { 0 } else { self.rewriter.budget.saturating_sub(1) };
 
         self.rewriter.context = context.clone();
-        self.apply(&rules::BEFORE_CHILDREN, node);
+        self.apply(RuleSet::BEFORE_CHILDREN, node);
         context.place.shared = self.rewriter.context.place.shared;
         if node.keywords().has_any(crate::schema::vocabulary::HOLDS_SUBSCHEMAS) {
             self.visit_children(node, &context);
             self.rewriter.context = context;
-            self.apply(&rules::AFTER_CHILDREN, node);
+            self.apply(RuleSet::AFTER_CHILDREN, node);
         }
         self.saw_never |= build::is_never(node);
         self.depth -= 1;
@@ -173,10 +173,13 @@ impl Traversal<'_, '_> {
     }
 
     /// Applies the first selected fix and starts over, since one rewrite can call for an earlier one.
-    fn apply(&mut self, rules: &[&'static Rule], node: &mut Node) {
+    fn apply(&mut self, rules: RuleSet, node: &mut Node) {
         let mut stuck: Vec<&Rule> = Vec::new();
         for _ in 0..MOST_REWRITES {
-            let Some((rule, rewrite, chosen)) = self.next_fix(rules, &stuck, node) else { return };
+            let Some((rule, rewrite, chosen)) = self.next_fix(rules, &stuck, node) else {
+                self.rewriter.left_errors |= self.findings.iter().any(|finding| finding.severity == Severity::Error);
+                return;
+            };
             let before = node.clone();
             rewrite(self.rewriter, node, &chosen);
             if node.id() == before.id() && node.is_false() == before.is_false() && node.span == before.span {
@@ -185,25 +188,26 @@ impl Traversal<'_, '_> {
             // A merge can bring in keywords that judge the value.
             self.rewriter.context.place.shared |= !self.rewriter.thorough && self.rewriter.schema.is_shared(node);
         }
+        self.rewriter.left_errors = true;
     }
 
+    /// Leaves in `findings` what the rules reported up to the one with a fix.
     fn next_fix(
         &mut self,
-        rules: &[&'static Rule],
+        rules: RuleSet,
         stuck: &[&Rule],
         node: &Node,
     ) -> Option<(&'static Rule, rules::Rewrite, Vec<Span>)> {
         let site = Site::new(self.rewriter.schema, self.mode, node, &self.rewriter.context.place);
-        rules.iter().find_map(|&rule| {
-            self.findings.clear();
+        self.findings.clear();
+        site.triggered_rules().among(rules).find_map(|rule| {
+            let earlier = self.findings.len();
             site.run(rule, &mut self.findings);
-            let mut selected = self
-                .findings
+            let mut selected = self.findings[earlier..]
                 .iter()
                 .filter_map(|finding| Some((self.selection.fix_for(finding)?, finding.at)))
                 .peekable();
-            let first = selected.peek()?.0;
-            let Action::Subschema(rewrite) = first.action else { return None };
+            let Action::Subschema(rewrite) = selected.peek()?.0.action else { return None };
             // Findings of one rule share a rewrite only where their fixes are of one kind.
             let is_alike =
                 |other: Action| matches!(other, Action::Subschema(other) if std::ptr::fn_addr_eq(other, rewrite));

@@ -48,7 +48,9 @@ impl Workspace {
         let folder = input.path.as_ref().and_then(|path| path.parent()).or(self.folders.first().map(PathBuf::as_path));
         let config = folder.map(|folder| self.config_for(folder)).transpose()?.flatten();
         Ok(config.map_or_else(Settings::default, |config| match &input.path {
-            Some(path) => config.settings(path),
+            Some(path) => {
+                Settings { is_part_of_source: self.is_part_of_source(path, &config), ..config.settings(path) }
+            }
             None => Settings { is_excluded: false, ..config.settings(&config.root) },
         }))
     }
@@ -102,15 +104,18 @@ impl Workspace {
     fn check(&self, analysis: &mut Analysis, document: Arc<Document>) {
         let contents = Contents::of(&document.main.root, true);
         let mut findings = rules::check_document(&document, &contents, analysis.profile);
+        if analysis.settings.is_source() {
+            generate::keep_faults_of_source(&mut findings);
+        }
         if let Some(output) = &analysis.settings.generates {
             analysis.stale_output =
                 generate::review_source(&document, &contents, analysis.profile, output, self, &mut findings);
             analysis.dependencies.push(output.clone());
-            findings.sort_by_key(|finding| finding.at.start);
+            rules::sort(&mut findings);
         }
         analysis.silenced = suppress::apply(&document.main, &mut findings);
         analysis.silenced.extend(analysis.settings.apply_severities(&mut findings));
-        findings.sort_by_key(|finding| finding.at.start);
+        rules::sort(&mut findings);
         (analysis.findings, analysis.schemas) = (findings, contents.schemas().len());
         analysis.document = Some(document);
     }
@@ -143,7 +148,7 @@ impl Analysis {
 
     /// Whether fixes may edit this file. YAML and sources get a generated file instead.
     pub fn is_editable(&self) -> bool {
-        self.input.format != Format::Yaml && self.settings.generates.is_none()
+        self.input.format != Format::Yaml && !self.settings.is_source()
     }
 
     pub fn safe_fixes(&self) -> Selection {

@@ -45,6 +45,14 @@ pub struct Settings {
     /// It may be fixed without being named.
     pub is_opted_in: bool,
     pub generates: Option<PathBuf>,
+    /// A source refers to it, so it is as rich as a source may be, and as untouchable.
+    pub is_part_of_source: bool,
+}
+
+impl Settings {
+    pub fn is_source(&self) -> bool {
+        self.generates.is_some() || self.is_part_of_source
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -37,7 +37,7 @@ impl Text {
         let mut bytes = Vec::with_capacity(expected_length + 1);
         reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         let (content, _, is_malformed) = UTF_8.decode(&bytes);
-        let fault = match content.find('\u{fffd}').filter(|_| is_malformed) {
+        let fault = match is_malformed.then(|| content.find('\u{fffd}')).flatten() {
             _ if bytes.len() > MAX_BYTES => Some(SyntaxError::too_large()),
             Some(at) => {
                 Some(SyntaxError::new(Span::new(at, at + 3), "this byte is not valid UTF-8: save the file as UTF-8"))
@@ -88,7 +88,7 @@ impl Text {
             draft.as_file().set_permissions(existing.permissions())?;
         }
         draft.as_file_mut().write_all(&self.to_bytes())?;
-        draft.as_file().sync_data()?;
+        // As editors and formatters do, this leaves flushing to the system: it would take most of the run.
         draft.persist(&target)?;
         Ok(())
     }

@@ -11,7 +11,7 @@ use crate::profile::Profile;
 use crate::rules::project::{CHANGED_SHAPE, RESIDUAL_CHECK, STALE_GENERATED, UNCONVERTIBLE};
 use crate::rules::{self, Action, Effect, Finding, Fix, Severity};
 use crate::schema::envelope::Contents;
-use crate::syntax::{Document, Format, Quoted, Span, shorten};
+use crate::syntax::{Document, Format, Quoted, Span, printable, shorten};
 
 pub const SETUP_TITLE: &str = "Keep this file as the source and generate the provider schema";
 
@@ -21,7 +21,15 @@ pub struct Output {
     pub content: String,
 }
 
-/// Turns the findings on a schema into those on a source, and returns its provider file if that
+/// What conversion mends is no fault in a source. It also makes every schema strict.
+pub(super) fn keep_faults_of_source(findings: &mut Vec<Finding>) {
+    findings.retain(|finding| {
+        finding.fix.is_none() && *finding.rule != rules::envelope::STRICT_OMITTED || rules::reports_slip(finding.rule)
+    });
+    findings.iter_mut().for_each(|finding| finding.fix = None);
+}
+
+/// Adds what there is to say about a source's conversion, and returns its provider file if that
 /// is out of date.
 pub(super) fn review_source(
     document: &Document,
@@ -31,26 +39,23 @@ pub(super) fn review_source(
     workspace: &Workspace,
     findings: &mut Vec<Finding>,
 ) -> Option<Output> {
-    // Conversion makes every schema strict.
-    findings.retain(|finding| {
-        finding.fix.is_none() && *finding.rule != rules::envelope::STRICT_OMITTED || rules::reports_slip(finding.rule)
-    });
-    findings.iter_mut().for_each(|finding| finding.fix = None);
     let (root, name) = (document.main.root.span, workspace.display(output));
-    let in_main = |span: Span| if document.is_in_main(span) { span.or(root) } else { root };
+    // What is in another file is shown at the root, with its place.
+    let finding = |rule, at: Span, message: String| match document.source_of(at) {
+        source if source.base == 0 => Finding::new(rule, at.or(root), message),
+        source => Finding::new(
+            rule,
+            root,
+            printable(&format!("{}#{}: {message}", source.name, document.pointer(at))).into_owned(),
+        ),
+    };
     let (provider, conversions) = match convert_document(document, contents, profile) {
         Ok(converted) => converted,
         Err(obstacles) => {
             if !findings.iter().any(|finding| finding.severity == Severity::Error) {
-                let unconvertible = |obstacle: Finding| {
-                    let message = format!("{}: {}", document.source_of(obstacle.at).name, obstacle.message);
-                    Finding::new(
-                        &UNCONVERTIBLE,
-                        in_main(obstacle.at),
-                        if document.is_in_main(obstacle.at) { obstacle.message } else { message },
-                    )
-                };
-                findings.extend(obstacles.into_iter().map(unconvertible));
+                findings.extend(
+                    obstacles.into_iter().map(|obstacle| finding(&UNCONVERTIBLE, obstacle.at, obstacle.message)),
+                );
             }
             return None;
         }
@@ -71,12 +76,7 @@ pub(super) fn review_source(
             .reshapes
             .iter()
             .map(|reshape| (&CHANGED_SHAPE, reshape.origin, ShapeWords::of(&reshape.shape).summary.to_owned()));
-        findings.extend(
-            residuals
-                .chain(reshapes)
-                .filter(|&(_, at, _)| document.is_in_main(at))
-                .map(|(rule, at, message)| Finding::new(rule, at, message)),
-        );
+        findings.extend(residuals.chain(reshapes).map(|(rule, at, message)| finding(rule, at, message)));
     }
     // A formatter or a checkout may change the layout and the line ends.
     let state = match workspace.read(output).map(|text| Document::parse(&name, text.content, Format::Json)) {

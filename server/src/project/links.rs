@@ -3,6 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
+use memchr::memmem;
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
@@ -13,10 +14,10 @@ use crate::syntax::{Document, Format, Lines, Link, Node, Source, Span};
 
 /// Returns every path that the outcome depends on, whether or not it could be read.
 pub(super) fn load(document: &mut Document, path: &Path, workspace: &Workspace) -> Vec<PathBuf> {
-    let mut pending = vec![(path.to_owned(), relative_references(&document.main.root))];
-    if pending[0].1.is_empty() {
+    if !may_refer_to_files(&document.main.text) {
         return Vec::new();
     }
+    let mut pending = vec![(path.to_owned(), relative_references(&document.main.root))];
     let root = workspace.project_root(path.parent().unwrap_or(path));
     let mut loaded: FxHashMap<PathBuf, Link> = FxHashMap::from_iter([(path.to_owned(), Ok(None))]);
     while let Some((holder, references)) = pending.pop() {
@@ -33,6 +34,12 @@ pub(super) fn load(document: &mut Document, path: &Path, workspace: &Workspace) 
         }
     }
     loaded.into_keys().filter(|other| other != path).collect()
+}
+
+/// Far quicker than looking through the tree, and false for nearly every file.
+pub(super) fn may_refer_to_files(text: &str) -> bool {
+    let leaves_file = |at: usize| !text[at + "$ref".len()..].trim_start_matches(['"', '\'', ':', ' ']).starts_with('#');
+    memmem::find_iter(text.as_bytes(), "$ref").any(leaves_file) || memmem::find(text.as_bytes(), b"\\u0024").is_some()
 }
 
 fn read(path: &Path, root: &Path, base: usize, workspace: &Workspace) -> Result<Source, String> {

@@ -2,13 +2,15 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, RwLock};
+use std::sync::{Arc, Mutex, RwLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::config::{self, Config, ConfigError};
 use super::files::{self, Text};
+use super::links;
 use crate::profile::Profile;
+use crate::syntax::{Document, Format};
 
 type FoundConfig = Result<Option<Arc<Config>>, ConfigError>;
 
@@ -45,6 +47,8 @@ pub struct Workspace {
     pub buffers: Option<Buffers>,
     pub parsed_configs: ParsedConfigs,
     configs: RwLock<FxHashMap<PathBuf, FoundConfig>>,
+    /// The files that each config's sources refer to, by the config's folder.
+    source_parts: Mutex<FxHashMap<PathBuf, FxHashSet<PathBuf>>>,
 }
 
 impl Workspace {
@@ -88,6 +92,21 @@ impl Workspace {
             configs.insert(folder.to_owned(), found.clone());
         }
         found
+    }
+
+    pub(super) fn is_part_of_source(&self, path: &Path, config: &Config) -> bool {
+        let parts_of = |source: &PathBuf| {
+            let text = self.read(source).ok().filter(|text| links::may_refer_to_files(&text.content))?;
+            let mut document =
+                Document::parse("", text.content, files::format_of(source).unwrap_or(Format::Json)).ok()?;
+            Some(links::load(&mut document, source, self))
+        };
+        let all_parts = || config.generate.keys().filter_map(parts_of).flatten().collect();
+        !config.generate.is_empty()
+            && self
+                .source_parts
+                .lock()
+                .is_ok_and(|mut parts| parts.entry(config.root.clone()).or_insert_with(all_parts).contains(path))
     }
 
     /// The folder outside which nothing is read or written for a file in `folder`: its config's,

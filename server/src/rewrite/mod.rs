@@ -46,6 +46,8 @@ pub struct Rewriter<'s> {
     /// How many more subschemas may be visited before inlining stops.
     pub budget: usize,
     pub ran_over_budget: bool,
+    /// The traversal met an error that it could not fix.
+    pub left_errors: bool,
     pub names: DefinitionNames,
     /// New definitions that are yet to be rewritten.
     pub new_definitions: VecDeque<(Member, Context)>,
@@ -61,6 +63,7 @@ impl<'s> Rewriter<'s> {
             thorough,
             budget,
             ran_over_budget: false,
+            left_errors: false,
             names: DefinitionNames::of(schema),
             new_definitions: VecDeque::new(),
             any_value: None,

@@ -61,8 +61,17 @@ impl Rewriter<'_> {
     }
 
     pub fn record_omitted(&mut self, node: &mut Node, part: &Node) {
+        // What holds for the declared keys holds for every answer, once the object is closed.
+        let will_close = self.thorough
+            && !node.table(Properties).is_empty()
+            && !node.keywords().has_any(IN_PLACE.and(DEPENDENCIES).and(UNEVALUATED).with(AdditionalProperties))
+            && shape::undeclared_required(node).next().is_none();
+        let mut sent = node.clone();
+        if will_close {
+            build::close(&mut sent);
+        }
         for member in part.members() {
-            let is_check = is_check(self.schema, node, part, member);
+            let is_check = is_check(self.schema, &sent, part, member);
             if !is_check && !CONTENT.with(Format).has(member.keyword) {
                 continue;
             }
@@ -128,7 +137,7 @@ pub fn is_check(schema: &Schema<'_>, node: &Node, part: &Node, member: &Member) 
         MaxProperties => {
             !has_only_declared_keys || value.as_count().is_none_or(|most| most < node.table(Properties).len())
         }
-        PropertyNames => !allows_any_key(value) && !(has_only_declared_keys && allows_declared_keys(value, node)),
+        PropertyNames => !(allows_any_key(value) || has_only_declared_keys && allows_declared_keys(value, node)),
         UnevaluatedProperties | UnevaluatedItems => !build::is_unconstrained(value),
         Dependencies | DependentRequired | DependentSchemas => !value.members().is_empty(),
         Format => value.as_str().is_some_and(|format| ASSERTED_FORMATS.contains(&format)),

@@ -74,6 +74,17 @@ pub static RULES: [&Rule; 5] = [&INVALID_NAME, &WRONG_ENVELOPE, &STRICT_OMITTED,
 
 pub fn check(contents: &Contents<'_>, profile: &Profile, findings: &mut Vec<Finding>) {
     for holder in &contents.holders {
+        if holder.request == Some(Api::Chat)
+            && let [only] = holder.outer.members()
+        {
+            let message = format!(
+                "the {} is empty: add {}, with a name and a schema",
+                noun(holder),
+                Quoted(only.value.as_str().unwrap_or_default())
+            );
+            findings.push(Finding::new(&WRONG_ENVELOPE, holder.outer.span, message));
+            continue;
+        }
         check_name(holder, profile, &mut Report { rule: &INVALID_NAME, site: holder.node.span, findings });
         check_shape(holder, &mut Report { rule: &WRONG_ENVELOPE, site: holder.outer.span, findings });
         check_strict(holder, &mut Report { rule: &STRICT_OMITTED, site: holder.node.span, findings });

@@ -22,8 +22,8 @@ pub enum Severity {
 }
 
 /// What a rewrite does to the set of valid values, from the mildest on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Effect {
     Exact,
     /// Every answer is still a valid value.
@@ -115,8 +115,8 @@ pub struct Finding {
     pub api_error: Option<Cow<'static, str>>,
     pub related: Option<(Span, &'static str)>,
     pub fix: Option<Fix>,
-    /// Guesses at the author's intent. Only a chosen code action applies one.
-    pub suggestions: Vec<Fix>,
+    /// A guess at the author's intent. Only a chosen code action applies it.
+    pub suggestion: Option<Fix>,
 }
 
 impl Finding {
@@ -130,7 +130,7 @@ impl Finding {
             api_error: None,
             related: None,
             fix: None,
-            suggestions: Vec::new(),
+            suggestion: None,
         }
     }
 
@@ -159,7 +159,7 @@ impl Finding {
     }
 
     pub fn suggest(&mut self, suggestion: impl Into<Option<Fix>>) -> &mut Self {
-        self.suggestions.extend(suggestion.into());
+        self.suggestion = suggestion.into();
         self
     }
 }

@@ -13,6 +13,7 @@ mod objects;
 pub mod project;
 mod references;
 mod root;
+mod schedule;
 mod site;
 mod values;
 
@@ -21,6 +22,7 @@ pub use keywords::misspelt_keyword::closest;
 pub use objects::map_object::RULE as MAP_OBJECT;
 pub use objects::optional_property::make_nullable;
 pub use references::target::rule_for;
+pub use schedule::RuleSet;
 pub use site::{Mode, Site, own_types};
 
 use crate::profile::Profile;
@@ -100,57 +102,13 @@ impl Check {
     }
 }
 
-/// The rules about one subschema, in the order in which the normalizer rewrites it: spelling,
-/// then composition, then types and values, and the shape of containers last.
-pub static BEFORE_CHILDREN: [&Rule; 37] = [
-    &keywords::invalid_keyword::RULE,
-    &keywords::misspelt_keyword::RULE,
-    &keywords::boolean_bound::RULE,
-    &keywords::openapi_nullable::RULE,
-    &references::target::REF_TARGET,
-    &references::target::ESCAPED_REF,
-    &references::target::EXTERNAL_REF,
-    &references::dangling_ref::RULE,
-    &references::ref_cycle::RULE,
-    &references::ref_siblings::RULE,
-    &root::root_ref::RULE,
-    &composition::all_of::RULE,
-    &root::root_union::RULE,
-    &composition::one_of::RULE,
-    &composition::union_siblings::RULE,
-    &composition::union_type_conflict::RULE,
-    &values::boolean_schema::RULE,
-    &values::enum_mismatch::RULE,
-    &values::unsatisfiable::RULE,
-    &values::missing_type::RULE,
-    &keywords::inapplicable_keyword::RULE,
-    &keywords::unsupported_keyword::RULE,
-    &root::root_type::RULE,
-    &values::mixed_enum::RULE,
-    &values::enum_value::RULE,
-    &values::nullable_enum::RULE,
-    &values::unsupported_format::RULE,
-    &values::unsupported_pattern::RULE,
-    &limits::LONG_ENUM,
-    &arrays::tuple::RULE,
-    &arrays::missing_items::RULE,
-    &objects::map_object::RULE,
-    &objects::undeclared_required::RULE,
-    &objects::missing_properties::RULE,
-    &objects::open_object::RULE,
-    &objects::property_name::RULE,
-    &limits::TOO_DEEP,
-];
-
-/// How best to allow null depends on what a property's own rewrites have made of it.
-pub static AFTER_CHILDREN: [&Rule; 1] = [&objects::optional_property::RULE];
-
-pub fn subschema_rules() -> impl Iterator<Item = &'static Rule> {
-    BEFORE_CHILDREN.iter().chain(&AFTER_CHILDREN).copied()
-}
-
 pub fn all() -> impl Iterator<Item = &'static Rule> {
-    subschema_rules().chain(limits::TOTALS).chain(envelope::RULES).chain(document::RULES).chain(project::RULES)
+    schedule::SUBSCHEMA_RULES
+        .into_iter()
+        .chain(limits::TOTALS)
+        .chain(envelope::RULES)
+        .chain(document::RULES)
+        .chain(project::RULES)
 }
 
 pub fn named(code: &str) -> Option<&'static Rule> {
@@ -184,13 +142,20 @@ pub fn check_document(document: &Document, contents: &Contents<'_>, profile: &'s
     for found in contents.schemas() {
         check_schema(&Schema::new(document, found.root.clone(), found.purpose(), profile), found.mode(), &mut findings);
     }
-    findings.sort_by_key(|finding| finding.at.start);
+    sort(&mut findings);
     // A YAML alias shows the same text to the rules more than once.
     if document.main.format == crate::syntax::Format::Yaml {
         let mut seen = rustc_hash::FxHashSet::default();
         findings.retain(|finding| seen.insert((finding.rule.code, finding.at)));
     }
     findings
+}
+
+/// Puts findings in the order of the text.
+pub fn sort(findings: &mut [Finding]) {
+    if !findings.is_sorted_by_key(|finding| finding.at.start) {
+        findings.sort_by_cached_key(|finding| finding.at.start);
+    }
 }
 
 /// The findings that start inside `extent`, out of a list in the order of the text.
@@ -200,7 +165,7 @@ pub fn within(findings: &[Finding], extent: Span) -> &[Finding] {
 }
 
 pub fn check_schema(schema: &Schema<'_>, mode: Mode, findings: &mut Vec<Finding>) {
-    let mut checker = Checker { schema, mode, size: Size::default(), findings };
+    let mut checker = Checker { schema, mode, only: RuleSet::ALL, size: Size::default(), findings };
     checker.visit(&schema.root, Place::ROOT);
     for target in schema.references.outlying() {
         let holder = crate::syntax::pointer::to(&schema.root, target.span);
@@ -211,18 +176,31 @@ pub fn check_schema(schema: &Schema<'_>, mode: Mode, findings: &mut Vec<Finding>
     }
 }
 
+/// The malformed constraints and lost references, which leave a schema with no meaning to keep.
+pub fn faults_without_meaning(schema: &Schema<'_>) -> Vec<Finding> {
+    use references::{dangling_ref, ref_cycle, target};
+    let only =
+        RuleSet::of(&[&keywords::invalid_keyword::RULE, &dangling_ref::RULE, &ref_cycle::RULE, &target::EXTERNAL_REF]);
+    let mut findings = Vec::new();
+    Checker { schema, mode: Mode::Strict, only, size: Size::default(), findings: &mut findings }
+        .visit(&schema.root, Place::ROOT);
+    findings.retain(|finding| finding.fix.is_none());
+    findings
+}
+
 struct Checker<'a> {
     schema: &'a Schema<'a>,
     mode: Mode,
+    only: RuleSet,
     size: Size,
     findings: &'a mut Vec<Finding>,
 }
 
 impl Checker<'_> {
     fn visit(&mut self, node: &Node, mut place: Place) {
-        place.shared = place.shared || self.schema.is_shared(node);
+        place.shared = place.shared || self.only == RuleSet::ALL && self.schema.is_shared(node);
         let site = Site::new(self.schema, self.mode, node, &place);
-        subschema_rules().for_each(|rule| site.run(rule, self.findings));
+        site.triggered_rules().among(self.only).for_each(|rule| site.run(rule, self.findings));
         if place.role != Role::Condition {
             self.size.add(node);
         }

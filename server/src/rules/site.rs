@@ -1,9 +1,10 @@
 //! One subschema as the rules see it, and the running of a rule on it.
 
+use super::keywords::misspelt_keyword::misspellings;
 use super::{Finding, Report, Rule, Safety, Scope};
 use crate::profile::Profile;
 use crate::schema::envelope::Purpose;
-use crate::schema::vocabulary::{COMPOSITION, LITERALS};
+use crate::schema::vocabulary::{COMPOSITION, CONSTRAINTS, LITERALS};
 use crate::schema::walk::{Place, Role};
 use crate::schema::{Schema, Types, literal};
 use crate::syntax::Keyword::*;
@@ -68,16 +69,8 @@ impl<'a> Site<'a> {
     }
 
     /// Adds the rule's findings here, with their safety and severity settled.
-    #[inline]
     pub fn run(&self, rule: &'static Rule, findings: &mut Vec<Finding>) {
-        let Some(check) = &rule.check else { return };
-        let is_triggered = self.keywords.has_any(check.keywords)
-            || self.shaped.intersects(check.types)
-            || check.when_untyped && !self.keywords.has(Type)
-            || check.at_root && self.place.is_root();
-        if !is_triggered || !self.is_in(check.scope) {
-            return;
-        }
+        let Some(check) = rule.check.as_ref().filter(|check| self.is_in(check.scope)) else { return };
         let before = findings.len();
         (check.run)(self, &mut Report { rule, site: self.node.span, findings });
         for finding in &mut findings[before..] {
@@ -107,7 +100,10 @@ impl<'a> Site<'a> {
         {
             // An MCP server validates arguments against its own schema, and would reject the nulls.
             let is_alone = !self.place.shared && self.schema.purpose != Purpose::McpTool;
-            fix.safety = if is_alone { Safety::Always } else { Safety::Never };
+            // A fix could do the opposite of what a misspelt constraint was meant to say.
+            let is_as_meant =
+                !self.keywords.has(Other) || !misspellings(self.node).any(|(_, meant)| CONSTRAINTS.has(meant));
+            fix.safety = if is_alone && is_as_meant { Safety::Always } else { Safety::Never };
         }
     }
 }

@@ -51,10 +51,11 @@ pub enum Unresolved {
 
 /// The table and the name in a reference such as `#/$defs/Name`.
 pub fn definition_of(reference: &str) -> Option<(Keyword, &str)> {
-    let (table, name) = reference.strip_prefix("#/")?.split_once('/')?;
-    let table = Keyword::of(table);
-    let needs_no_escape = |c: char| c.is_alphanumeric() || "-._!$&'()*+,;=:@?".contains(c);
-    (DEFINITIONS.has(table) && name.chars().all(needs_no_escape)).then_some((table, name))
+    let in_table =
+        |table: Keyword| Some((table, reference.strip_prefix("#/")?.strip_prefix(table.name())?.strip_prefix('/')?));
+    let needs_no_escape =
+        |c: char| c.is_alphanumeric() || matches!(c, '!' | '$' | '&'..='.' | ':' | ';' | '=' | '?' | '@' | '_');
+    in_table(Definitions).or_else(|| in_table(Defs)).filter(|(_, name)| name.chars().all(needs_no_escape))
 }
 
 pub fn reference_to(table: Keyword, name: &str) -> String {
@@ -133,10 +134,6 @@ impl References {
     /// Targets in this file that no keyword holds, such as those under OpenAPI's `components`.
     pub fn outlying(&self) -> &[Node] {
         &self.outlying
-    }
-
-    pub fn has_unresolved(&self) -> bool {
-        self.irregular.values().any(Result::is_err)
     }
 
     pub fn any(&self) -> bool {

@@ -99,6 +99,10 @@ impl Types {
         NAMES.into_iter().filter(move |&(_, types)| self.contains(types) && !covered_by_number(types))
     }
 
+    pub fn replacing(self, old: Self, new: Self) -> Self {
+        (self - old) | new
+    }
+
     /// A value for `type`.
     pub fn to_node(self) -> Node {
         let names = Node::array(self.each().map(|(name, _)| name.into()));

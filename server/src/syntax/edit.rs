@@ -148,7 +148,8 @@ impl<'a> Differ<'a> {
 
     fn container(&mut self, old: &'a Node, new: &'a Node, indent: Indent<'_>, edits: &mut Vec<Edit>) {
         let inner = self.line_start_before_items(old).map(|start| leading_blank(&self.text[start..]));
-        if Item::all(old).map(Item::identity).eq(Item::all(new).map(Item::identity)) {
+        let has_same_items = Item::all(old).map(Item::identity).eq(Item::all(new).map(Item::identity));
+        if has_same_items && !self.shadowed.contains_key(&old.span) {
             for (before, after) in Item::all(old).zip(Item::all(new)) {
                 self.item(before, after, inner, edits);
             }
@@ -243,6 +244,14 @@ impl<'a> Differ<'a> {
     }
 
     fn item(&mut self, old: Item<'a>, new: Item<'a>, indent: Indent<'_>, edits: &mut Vec<Edit>) {
+        let is_other_member = old
+            .member
+            .zip(new.member)
+            .is_some_and(|(before, after)| before.key != after.key && before.key_span != after.key_span);
+        if is_other_member && !self.comments_in(old.extent()).is_empty() {
+            // In one piece, so that comments that lose their place go before the key.
+            return edits.push(Edit { span: old.extent(), text: self.render_item(new, indent) });
+        }
         if let (Some(before), Some(after)) = (old.member, new.member)
             && before.key != after.key
         {
@@ -330,6 +339,35 @@ impl<'a> Differ<'a> {
         edit.text.insert_str(0, &rescued);
     }
 
+    /// The comments that stood before an item that has moved, where the old place is gone.
+    fn leading_comments(&mut self, item: Item<'_>, indent: Indent<'_>) -> String {
+        let (start, mut text) = (item.identity().or(item.value.span).start as usize, String::new());
+        let mut before = self.text.get(..start).unwrap_or_default().trim_end();
+        while let Some(&comment) = self
+            .comments_in(Span::new(0, before.len()))
+            .last()
+            .filter(|last| self.text[..last.end as usize].trim_end().len() == before.len())
+        {
+            let written = &self.text[comment.range()];
+            before = self.text[..comment.start as usize].trim_end_matches([' ', '\t']);
+            let is_line = written.starts_with("//");
+            // A line comment after a comma is about the item before it.
+            if is_line && before.ends_with(',') || !self.copied_comments.insert(comment) {
+                break;
+            }
+            text.insert_str(
+                0,
+                &if is_line {
+                    format!("{written}{}{}", self.style.newline, indent.unwrap_or_default())
+                } else {
+                    format!("{written} ")
+                },
+            );
+            before = before.trim_end();
+        }
+        text
+    }
+
     fn render_item(&mut self, item: Item<'a>, indent: Indent<'_>) -> String {
         let value = self.render(item.value, indent);
         match item.member {
@@ -382,7 +420,9 @@ impl<'a> Differ<'a> {
             node.members().len() <= 1 && !node.children().any(Node::is_container) && node.to_string().len() <= 60;
         let indent = indent.filter(|_| !is_short);
         let inner = indent.map(|indent| format!("{indent}{unit}"));
-        let items: Vec<String> = Item::all(node).map(|item| self.render_item(item, inner.as_deref())).collect();
+        let items: Vec<String> = Item::all(node)
+            .map(|item| self.leading_comments(item, inner.as_deref()) + &self.render_item(item, inner.as_deref()))
+            .collect();
         match (indent, inner) {
             (Some(outer), Some(inner)) => {
                 format!("{open}{newline}{inner}{}{newline}{outer}{close}", items.join(&format!(",{newline}{inner}")))

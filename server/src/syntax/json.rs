@@ -5,6 +5,8 @@ use jsonc_parser::common::{Range, Ranged};
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions, ParseResult};
 
+use smol_str::SmolStr;
+
 use super::document::{Parsed, Shadowed, without_duplicates};
 use super::{Keyword, Member, Node, Quoted, Span, SyntaxError, Value};
 
@@ -96,10 +98,13 @@ impl Builder<'_> {
     fn member(&mut self, property: &ast::ObjectProp<'_>) -> Member {
         let (key, range) = (property.name.as_str(), property.name.range());
         let keyword = Keyword::of(key);
-        if keyword == Keyword::Other {
+        let key = if keyword == Keyword::Other {
             self.refuse_raw_controls(range);
-        }
-        Member { key: key.into(), keyword, key_span: self.span(range), value: self.node(&property.value) }
+            key.into()
+        } else {
+            SmolStr::new_static(keyword.name())
+        };
+        Member { key, keyword, key_span: self.span(range), value: self.node(&property.value) }
     }
 
     /// jsonc-parser lets a string run over a line end or hold a tab, which no JSON reader accepts.

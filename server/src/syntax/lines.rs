@@ -13,35 +13,45 @@ pub struct LineColumn {
 /// pass over the text, however long its lines are.
 pub struct Lines<'a> {
     text: &'a str,
+    is_ascii: bool,
+    has_returns: bool,
     offset: usize,
     position: LineColumn,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, offset: 0, position: LineColumn { line: 1, column: 1 } }
+        let (is_ascii, has_returns) = (text.is_ascii(), memchr::memchr(b'\r', text.as_bytes()).is_some());
+        Self { text, is_ascii, has_returns, offset: 0, position: LineColumn { line: 1, column: 1 } }
     }
 
     pub fn locate(&mut self, offset: usize) -> LineColumn {
         let offset = self.text.floor_char_boundary(offset);
         let between = self.offset.min(offset)..self.offset.max(offset);
         let bytes = self.text.as_bytes();
-        let passed = &bytes[between.clone()];
-        let lone_returns =
-            memchr::memchr_iter(b'\r', passed).filter(|at| bytes.get(between.start + at + 1) != Some(&b'\n'));
-        let breaks = memchr::memchr_iter(b'\n', passed).count() + lone_returns.count();
+        let mut breaks = memchr::memchr_iter(b'\n', &bytes[between.clone()]).count();
+        if self.has_returns {
+            let is_alone = |at: &usize| bytes.get(between.start + at + 1) != Some(&b'\n');
+            breaks += memchr::memchr_iter(b'\r', &bytes[between.clone()]).filter(is_alone).count();
+        }
         let forward = offset >= self.offset;
         let LineColumn { line, column } = self.position;
         self.position = if breaks == 0 {
-            let characters = self.text[between].chars().count();
+            let characters = self.characters(between);
             LineColumn { line, column: if forward { column + characters } else { column.saturating_sub(characters) } }
         } else {
             let start = memchr::memrchr2(b'\n', b'\r', &bytes[..offset]).map_or(0, |at| at + 1);
-            let line = if forward { line + breaks } else { line - breaks };
-            LineColumn { line, column: self.text[start..offset].chars().count() + 1 }
+            LineColumn {
+                line: if forward { line + breaks } else { line - breaks },
+                column: self.characters(start..offset) + 1,
+            }
         };
         self.offset = offset;
         self.position
+    }
+
+    fn characters(&self, range: std::ops::Range<usize>) -> usize {
+        if self.is_ascii { range.len() } else { self.text[range].chars().count() }
     }
 }
 

@@ -1,7 +1,6 @@
 //! JSON Pointers, and the way from a span back to its place in the tree.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 
 use super::{Member, Node, Span};
 
@@ -66,7 +65,7 @@ pub fn of_steps<'a>(steps: impl Iterator<Item = Step<'a>>) -> String {
 
 pub fn push(pointer: &mut String, key: &str) {
     pointer.push('/');
-    if key.bytes().any(|byte| matches!(byte, b'~' | b'/')) {
+    if key.bytes().fold(false, |found, byte| found | matches!(byte, b'~' | b'/')) {
         pointer.push_str(&key.replace('~', "~0").replace('/', "~1"));
     } else {
         pointer.push_str(key);
@@ -74,7 +73,8 @@ pub fn push(pointer: &mut String, key: &str) {
 }
 
 pub fn push_index(pointer: &mut String, index: usize) {
-    write!(pointer, "/{index}").expect("a string accepts any write");
+    pointer.push('/');
+    pointer.push_str(itoa::Buffer::new().format(index));
 }
 
 pub fn segments(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {

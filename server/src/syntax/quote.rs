@@ -24,7 +24,8 @@ pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
 /// Spells out the characters that would steer a terminal, break a line or reverse the text.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let steers = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(steers) {
+    // A fold has no early exit, so it runs many bytes at a time.
+    if text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~')) || !text.contains(steers) {
         return text.into();
     }
     text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() }).collect()

@@ -71,7 +71,7 @@ fn a_value_that_the_provider_schema_cannot_carry_is_refused() {
     let problems = codec("{type: object, properties: {a: {type: string}}}").encode(r#"{"b": 1}"#).unwrap_err();
     assert!(problems[0].path == "/b" && problems[0].message.contains("not declared"), "{problems:?}");
     let lossy = codec(&holding("{type: array, prefixItems: [{type: [number, 'null']}], items: false}"));
-    assert!(lossy.encode(r#"{"x": [null]}"#).unwrap_err()[0].message.contains("another value"));
+    assert_eq!(lossy.encode(r#"{"x": [null]}"#).unwrap_err()[0].path, "/x/0");
 }
 
 #[test]
@@ -91,4 +91,44 @@ fn a_union_that_holds_itself_ends() {
 #[test]
 fn openapis_nullable_admits_null() {
     assert_translates(&codec(&holding("{type: string, enum: [a], nullable: true}")), "{x: null}", "{x: null}");
+}
+
+#[test]
+fn validation_that_would_take_exponential_time_is_refused_quickly() {
+    for combiner in ["allOf", "anyOf", "oneOf"] {
+        let level =
+            |n: usize| format!("D{n}: {{{combiner}: [{{$ref: '#/$defs/D{0}'}}, {{$ref: '#/$defs/D{0}'}}]}}", n + 1);
+        let levels: Vec<String> = (0..35).map(level).collect();
+        let codec = codec(&holding(&format!(
+            "{{$ref: '#/$defs/D0'}} & $defs: {{{}, D35: {{type: string}}}}",
+            levels.join(", ")
+        )));
+        assert!(!codec.decode(r#"{"x": 1}"#).unwrap_err().is_empty());
+    }
+    let branch = |tag: &str| {
+        format!("{{type: object, properties: {{n: {{$ref: '#/$defs/D'}}, t: {{const: {tag}}}}}, required: [t]}}")
+    };
+    let codec = codec(&holding(&format!(
+        "{{$ref: '#/$defs/D'}} & $defs: {{D: {{anyOf: [{}, {}]}}}}",
+        branch("a"),
+        branch("b")
+    )));
+    let nested = |tag: &str| format!("{{x: {}{{n: null, t: {tag}}}{}}}", "{n: ".repeat(30), ", t: b}".repeat(30));
+    assert!(codec.decode(&json(&nested("a")).to_string()).is_ok());
+    assert!(!codec.decode(&json(&nested("c")).to_string()).unwrap_err().is_empty());
+}
+
+#[test]
+fn every_pattern_that_passes_the_check_can_be_run() {
+    let codec = codec(&holding(r"{type: object, patternProperties: {'^[\w-.]+$': {type: string, pattern: '^a\Z'}}}"));
+    assert_translates(&codec, "{x: {a-b: a}}", "{x: [{'0': a-b, '1': a}]}");
+    assert_eq!(refusal(&codec, "{x: [{'0': a-b, '1': b}]}").0, "/x/a-b");
+}
+
+#[test]
+fn keeping_a_null_never_hides_a_repeated_item() {
+    let codec = codec(&holding(
+        "{type: array, uniqueItems: true, items: {type: object, properties: {a: {type: [string, 'null']}}}}",
+    ));
+    assert_eq!(refusal(&codec, "{x: [{a: null}, {a: null}]}").1, "/properties/x/uniqueItems");
 }

@@ -75,3 +75,30 @@ fn merges_that_copy_each_other_are_made_together() {
     );
     assert!(!quick_fix(&before, "all-of").contains("allOf"));
 }
+
+#[test]
+fn renaming_a_keyword_does_not_uncover_its_duplicate() {
+    let before =
+        r#"{"type": "object", "properties": {}, "unevaluatedProperties": true, "unevaluatedProperties": false}"#;
+    assert_eq!(
+        quick_fix(before, "unsupported-keyword"),
+        r#"{"type": "object", "properties": {}, "additionalProperties": false}"#
+    );
+}
+
+#[test]
+fn comments_move_with_their_items() {
+    let before = r#"{"type": "array", "prefixItems": [/* first */ {"type": "string"}, /* second */ {"type": "number"}], "minItems": 2, "items": false}"#;
+    assert!(
+        quick_fix(before, "tuple")
+            .contains(r#""properties": {/* first */ "0": {"type": "string"}, /* second */ "1": {"type": "number"}}"#)
+    );
+}
+
+#[test]
+fn safe_fixes_do_not_bury_a_misspelt_constraint() {
+    let analysis =
+        analyze(r#"{"type": "object", "properties": {"a": {"type": "string"}}, "requried": ["a"]}"#, Profile::OPENAI);
+    assert_eq!(fixed(&analysis, &analysis.safe_fixes()).input.text.content, analysis.input.text.content);
+    assert_eq!(fixed(&analysis, &analysis.all_fixes()).findings[0].rule.code, "misspelt-keyword");
+}

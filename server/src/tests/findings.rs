@@ -166,7 +166,8 @@ fn keywords() {
         ("{type: string, maxlength: 3}", "misspelt-keyword? x/maxlength"),
         ("{type: integer, minLength: 3}", "inapplicable-keyword? x/minLength"),
         ("{type: str}", "invalid-keyword x/type"),
-        ("{type: string, required: true}", "inapplicable-keyword? x/required, invalid-keyword x/required"),
+        ("{type: string, required: true}", "invalid-keyword x/required"),
+        ("{type: string, nullable: true, enum: [a, null]}", "enum-mismatch x/enum/1"),
         ("{type: string, minLength: '3'}", "invalid-keyword x/minLength"),
         (
             "{type: object, properties: {a: {type: string}}, required: [a, a], additionalProperties: false}",

@@ -130,9 +130,17 @@ fn nothing_that_the_provider_enforces_is_residual() {
     for schema in [
         "{type: object, propertyNames: {type: string}, properties: {a: {type: string}}, required: [a], minProperties: 1}",
         "{type: array, items: {type: string}, uniqueItems: false}",
+        "{type: object, properties: {a: {type: string}}, propertyNames: {maxLength: 3}, maxProperties: 4}",
         "{oneOf: [{type: string}, {type: number}]}",
         "{type: string, pattern: '^(?<name>a)$'}",
     ] {
         assert_eq!(residuals(&holding(schema)), [""; 0], "{schema}");
     }
+}
+
+#[test]
+fn a_malformed_constraint_is_refused_even_where_a_merge_would_hide_it() {
+    let refusal =
+        crate::convert(&holding("{type: string, allOf: [{type: strnig}]}"), Format::Yaml, Profile::OPENAI).unwrap_err();
+    assert_eq!(refusal.0[0].rule, "invalid-keyword");
 }

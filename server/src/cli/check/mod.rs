@@ -2,10 +2,10 @@
 
 mod models;
 mod summary;
+mod targets;
 
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget};
@@ -14,15 +14,11 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use super::args::Check;
 use super::fix::{Changes, Fixer};
 use super::report::{FileReport, Printer, ReportFormat};
-use super::source::{is_stdin, read_input, unreadable};
+use super::source::{is_stdin, read_input};
 use super::{Exit, Stop, complain};
-use crate::project::{Workspace, discover};
+use crate::project::Workspace;
 use summary::{Summary, Tally};
-
-struct Target {
-    path: PathBuf,
-    is_named: bool,
-}
+use targets::Target;
 
 /// What became of one target.
 #[derive(Default)]
@@ -45,11 +41,11 @@ impl Checked {
 
 pub fn run(options: &Check, workspace: &Workspace) -> Result<Exit, Stop> {
     let mut summary = Summary::default();
-    let targets = find_targets(options, workspace, &mut summary)?;
+    let targets = targets::find(options, workspace, &mut summary.failures)?;
     let checked_models = models::check(options, workspace)?;
     // With a diff or a fixed text on standard output, the findings would spoil it.
     let is_stdout_taken = options.diff || options.fix && targets.iter().any(|target| is_stdin(&target.path));
-    let mut printer = Printer::open(options.format, is_stdout_taken);
+    let mut printer = Printer::open(if options.diff { ReportFormat::Human } else { options.format }, is_stdout_taken);
     let (progress, started) =
         (ProgressBar::with_draw_target(Some(targets.len() as u64), ProgressDrawTarget::hidden()), Instant::now());
     let has_terminal = io::stderr().is_terminal();
@@ -58,11 +54,8 @@ pub fn run(options: &Check, workspace: &Workspace) -> Result<Exit, Stop> {
         show(&checked, options, &mut printer, false);
         checked.count_in(&mut summary);
     }
-    // A thread that fixes spends most of its time waiting for the disk. Zero means one for each core.
-    let threads = if options.fix { 4 * std::thread::available_parallelism().map_or(1, usize::from) } else { 0 };
     in_order(
         &targets,
-        threads,
         |target| check_one(target, options, workspace),
         |checked| {
             if has_terminal && progress.is_hidden() && started.elapsed() > Duration::from_secs(1) {
@@ -108,49 +101,10 @@ fn show(checked: &Checked, options: &Check, printer: &mut Printer, at_once: bool
     checked.failure.iter().for_each(|failure| complain(failure));
 }
 
-fn find_targets(options: &Check, workspace: &Workspace, summary: &mut Summary) -> Result<Vec<Target>, Stop> {
-    let here = [PathBuf::from(".")];
-    let mut targets = Vec::new();
-    for path in if options.paths.is_empty() && !options.models.has_targets() { &here[..] } else { &options.paths } {
-        let failures = match path.metadata() {
-            Ok(metadata) if metadata.is_dir() && !is_stdin(path) => {
-                let (files, failures) = discover::files_in(path);
-                targets.extend(files.into_iter().map(|path| Target { path, is_named: false }));
-                // A source is checked even where the walk would not go.
-                let folder = workspace.absolute(path);
-                let config = workspace.config_for(&folder).map_err(|error| error.to_string())?;
-                let sources = config
-                    .iter()
-                    .flat_map(|config| config.generate.keys())
-                    .filter_map(|source| source.strip_prefix(&folder).ok());
-                targets.extend(sources.map(|source| Target { path: path.join(source), is_named: false }));
-                failures
-            }
-            Err(error) if !is_stdin(path) => vec![unreadable(path, &error)],
-            _ => {
-                targets.push(Target { path: path.clone(), is_named: true });
-                Vec::new()
-            }
-        };
-        summary.failures += failures.len();
-        failures.iter().for_each(|failure| complain(failure));
-    }
-    let mut unique: indexmap::IndexMap<PathBuf, Target, rustc_hash::FxBuildHasher> = indexmap::IndexMap::default();
-    for target in targets {
-        let is_named = target.is_named;
-        unique.entry(workspace.absolute(&target.path)).or_insert(target).is_named |= is_named;
-    }
-    // A bad config stops the run before anything is fixed under it.
-    for folder in unique.keys().filter_map(|path| path.parent()) {
-        workspace.config_for(folder).map_err(|error| error.to_string())?;
-    }
-    Ok(unique.into_values().collect())
-}
-
 /// Works on the targets in parallel, and hands over each result in the targets' order.
 fn in_order(
     targets: &[Target],
-    threads: usize,
+
     work: impl Fn(&Target) -> Checked + Sync,
     mut accept: impl FnMut(Checked) + Send,
 ) -> Result<(), Stop> {
@@ -159,7 +113,6 @@ fn in_order(
         return Ok(());
     }
     let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(threads)
         .stack_size(crate::STACK_BYTES)
         .build()
         .map_err(|error| format!("cannot start threads: {error}"))?;

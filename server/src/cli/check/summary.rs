@@ -39,6 +39,7 @@ pub struct Summary {
     changed_files: usize,
     dropped: Vec<String>,
     generated: Vec<String>,
+    contradictory: Vec<String>,
     withheld: usize,
     pub failures: usize,
 }
@@ -56,6 +57,7 @@ impl Summary {
         changes.fixed.into_iter().for_each(|code| *self.fixed.entry(code).or_default() += 1);
         self.dropped.extend(changes.dropped);
         self.generated.extend(changes.generated);
+        self.contradictory.extend(changes.contradictory);
         self.withheld += changes.withheld;
     }
 
@@ -92,6 +94,12 @@ impl Summary {
             ));
         }
         lines.extend(self.generated.iter().map(|name| format!("{wrote} {}.", printable(name))));
+        lines.extend(self.contradictory.iter().map(|name| {
+            format!(
+                "Did not fix a schema in {}: no value can satisfy it, so mend the contradiction first.",
+                printable(name)
+            )
+        }));
         if !self.dropped.is_empty() {
             lines.push(format!("The schemas {holds} these checks, so make them in your own code:"));
             lines.extend(self.dropped.iter().map(|check| format!("  {check}")));

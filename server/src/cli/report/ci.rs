@@ -18,7 +18,7 @@ pub fn github(entry: &Entry<'_>, out: &mut Vec<u8>) -> io::Result<()> {
     let (start, end) = (entry.start, entry.end);
     write!(out, "::{level} file=")?;
     // In a workflow command, a line break ends the command, and a comma or colon ends a property.
-    percent_escape(entry.file, b"%\r\n,:", out)?;
+    percent_escape(entry.file, b"%,:", out)?;
     write!(
         out,
         ",line={},col={},endLine={},endColumn={},title={}::",
@@ -28,17 +28,12 @@ pub fn github(entry: &Entry<'_>, out: &mut Vec<u8>) -> io::Result<()> {
     writeln!(out)
 }
 
-fn percent_escape(text: &str, special: &[u8], out: &mut Vec<u8>) -> io::Result<()> {
-    for piece in text.as_bytes().split_inclusive(|byte| special.contains(byte) || byte.is_ascii_control()) {
-        match piece.split_last() {
-            Some((last, plain)) if special.contains(last) || last.is_ascii_control() => {
-                out.extend_from_slice(plain);
-                write!(out, "%{last:02X}")?;
-            }
-            _ => out.extend_from_slice(piece),
-        }
+fn percent_escape<const N: usize>(text: &str, special: &[u8; N], out: &mut Vec<u8>) -> io::Result<()> {
+    let is_special = |byte: u8| special.iter().fold(byte.is_ascii_control(), |found, &other| found | (other == byte));
+    if !text.bytes().fold(false, |found, byte| found | is_special(byte)) {
+        return out.write_all(text.as_bytes());
     }
-    Ok(())
+    text.bytes().try_for_each(|byte| if is_special(byte) { write!(out, "%{byte:02X}") } else { out.write_all(&[byte]) })
 }
 
 fn sarif_level(severity: Severity) -> &'static str {

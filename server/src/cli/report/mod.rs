@@ -2,13 +2,13 @@
 
 mod ci;
 mod human;
+mod json;
 
 use std::borrow::Cow;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::ops::Range;
 
 use clap::ValueEnum;
-use serde::Serialize;
 
 use crate::project::{Analysis, generate};
 use crate::rules::{Effect, Finding, Severity};
@@ -37,7 +37,6 @@ pub struct FileReport<'a> {
     pub entries: Vec<Entry<'a>>,
 }
 
-#[derive(Serialize)]
 pub struct Entry<'a> {
     pub file: &'a str,
     pub rule: &'static str,
@@ -47,14 +46,11 @@ pub struct Entry<'a> {
     pub start: LineColumn,
     pub end: LineColumn,
     pub fix: Option<FixEntry<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub api_error: Option<&'a str>,
     /// The bytes of the file to underline.
-    #[serde(skip)]
     pub range: Range<usize>,
 }
 
-#[derive(Serialize)]
 pub struct FixEntry<'a> {
     pub title: &'a str,
     pub effect: Effect,
@@ -114,7 +110,7 @@ impl ReportFormat {
             }
             let written = match self {
                 Self::Human => human::render(report.text, entry, out),
-                Self::Json => serde_json::to_writer(&mut *out, entry).map_err(io::Error::from),
+                Self::Json => json::render(entry, out),
                 Self::Github => ci::github(entry, out),
                 Self::Sarif => ci::sarif(entry, out),
                 Self::Concise | Self::Junit => writeln!(out, "{}", entry.one_line()),

@@ -37,7 +37,7 @@ struct Key {
 #[derive(Serialize, Deserialize)]
 enum Job {
     Fix(Key),
-    Suggest(Key, usize),
+    Suggest(Key),
     Suppress(Key),
     FixRule(String),
     FixSafely { is_asked: bool },
@@ -151,14 +151,12 @@ impl Menu<'_> {
                 Job::Fix(Key::of(finding)),
             );
         }
-        for (index, suggestion) in
-            finding.suggestions.iter().enumerate().filter(|_| self.analysis.input.format != Format::Yaml)
-        {
+        if let Some(suggestion) = finding.suggestion.as_ref().filter(|_| self.analysis.input.format != Format::Yaml) {
             self.add(
                 suggestion.full_title().into_owned(),
                 CodeActionKind::QUICKFIX,
                 Some(finding),
-                Job::Suggest(Key::of(finding), index),
+                Job::Suggest(Key::of(finding)),
             );
         }
     }
@@ -258,11 +256,9 @@ fn edits_for(analysis: &Analysis, job: &Job) -> Option<Vec<Edit>> {
     let (selection, is_asked) = match job {
         Job::Suppress(key) => return suppress::edits_to_hide(&analysis.document.as_ref()?.main, key.find(analysis)?),
         Job::Fix(key) => (Selection::Only(Selection::keys([key.find(analysis)?])), true),
-        Job::Suggest(key, index) => (
-            key.find(analysis)
-                .map(|found| Selection::Suggestion { finding: (found.rule.code, found.at), index: *index })?,
-            true,
-        ),
+        Job::Suggest(key) => {
+            (key.find(analysis).map(|found| Selection::Suggestion((found.rule.code, found.at)))?, true)
+        }
         Job::FixRule(code) => (Selection::Only(Selection::keys(of_rule(analysis, code))), true),
         Job::FixSafely { is_asked } => (analysis.safe_fixes(), *is_asked),
         Job::FixEverything => (analysis.all_fixes(), true),

@@ -37,20 +37,17 @@ pub fn hover(revision: &Revision, position: Position) -> Option<Hover> {
     let (found, converted) = revision.conversions().into_iter().find(|(found, _)| is_under_cursor(found.root))?;
     // A source's findings are hidden, but whether the provider refuses a keyword is still the question.
     let mut unfiltered = Vec::new();
-    if analysis.settings.generates.is_some() {
+    if analysis.settings.is_source() {
         rules::check_schema(
             &Schema::new(document, found.root.clone(), found.purpose(), analysis.profile),
             rules::Mode::Strict,
             &mut unfiltered,
         );
     }
-    let findings = if analysis.settings.generates.is_some() {
-        &unfiltered
-    } else {
-        rules::within(&analysis.findings, found.root.span)
-    };
+    let findings =
+        if analysis.settings.is_source() { &unfiltered } else { rules::within(&analysis.findings, found.root.span) };
     let mut card = Card { analysis, document, findings, conversion: converted.as_ref().ok(), paragraphs: Vec::new() };
-    let is_strict = found.is_strict() || analysis.settings.generates.is_some();
+    let is_strict = found.is_strict() || analysis.settings.is_source();
     if !is_strict {
         card.paragraphs
             .push("**Not strict**, so the schema only guides the model. With `\"strict\": true`:".to_owned());

@@ -21,8 +21,7 @@ pub fn inlay_hints(revision: &Revision, range: Range) -> Vec<InlayHint> {
         explanations.push(explanation);
     };
     for (found, converted) in revision.conversions() {
-        let Some(conversion) =
-            converted.as_ref().ok().filter(|_| found.is_strict() || analysis.settings.generates.is_some())
+        let Some(conversion) = converted.as_ref().ok().filter(|_| found.is_strict() || analysis.settings.is_source())
         else {
             continue;
         };

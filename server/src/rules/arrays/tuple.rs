@@ -20,10 +20,8 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     let Some(tuple) = site.schema.tuple(site.node) else { return };
     // A list as `items` fails the metaschema, which is checked in any mode.
     let is_list = tuple.positions.keyword == Items;
-    if !site.shaped.contains(Types::ARRAY) && !is_list
-        || !site.is_strict() && !is_list
-        || !tuple.positions.value.is_array()
-    {
+    let is_refused_here = is_list || site.is_strict() && site.shaped.contains(Types::ARRAY);
+    if !is_refused_here || !tuple.positions.value.is_array() {
         return;
     }
     let is_doubtful = !is_list && site.node.get(Items).is_some_and(Node::is_object);
@@ -84,7 +82,7 @@ fn rewrite(rewriter: &mut Rewriter<'_>, node: &mut Node, _: &[Span]) {
     node.take(FOR_OBJECTS.and(ITEM_SCHEMAS).and(Keywords::of(&[MinItems, MaxItems])));
     // What is left about arrays, or about the value as a whole, cannot be said of the object.
     rewriter.omit(node, FOR_ARRAYS.and(IN_PLACE).and(LITERALS));
-    build::set_types(node, types - Types::ARRAY | Types::OBJECT);
+    build::set_types(node, types.replacing(Types::ARRAY, Types::OBJECT));
     node.edit_members(|members| members.extend_from_slice(&build::closed_object(properties).members()[1..]));
     rewriter.record_reshape(node, origin, Shape::Tuple { required: optional.start });
 }

@@ -24,6 +24,10 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         return;
     }
     for member in site.node.members().iter().filter(|member| idle.has(member.keyword)) {
+        // Draft 3's `"required": true` is reported as malformed.
+        if member.keyword == Required && member.value.is_bool() {
+            continue;
+        }
         let reason = match site.declared.filter(|types| types.idle_keywords().has(member.keyword)) {
             Some(types) => format!("its type is {}", types.to_words()),
             None => "`$schema` names a draft that lacks it".to_owned(),

@@ -38,7 +38,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
                 Quoted(&shorten(&written, 40))
             );
             let likely_type = likely_type(culprit).filter(|_| keyword == Type);
-            message.extend(likely_type.map(|name| format!(": did you mean `{name}`?")));
+            message.extend(likely_type.map(|name| format!(": did you mean `\"{name}\"`?")));
             let is_dispensable = !CONSTRAINTS.except(site.schema.dialect.unknown_keywords()).has(keyword);
             let title = if keyword == Examples { "Put the example in a list" } else { "Remove the malformed value" };
             let fix = Fix::new(Effect::Exact, title, discard).unsafe_if(keyword != Examples);
@@ -84,6 +84,9 @@ fn fault<'n>(site: &Site<'_>, member: &'n Member) -> Option<(&'n Node, &'static 
     let is_names = |list: &Node| list.is_array() && list.elements().iter().all(|name| name.as_str().is_some());
     const TYPE: &str = "one of string, number, integer, boolean, object, array and null";
     match member.keyword {
+        Type if let Some(null) = std::iter::once(value).chain(value.elements()).find(|name| name.is_null()) => {
+            Some((null, "its name in quotes"))
+        }
         Type if value.elements().is_empty() => whole(site.declared.is_some(), TYPE),
         Type => each(|name| name.as_str().and_then(Types::named).is_some(), TYPE),
         Title | Description | Comment | MetaSchema | Id | Anchor | Ref | DynamicRef | Pattern | Format

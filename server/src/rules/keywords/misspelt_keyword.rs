@@ -15,21 +15,29 @@ A code action corrects the spelling. It is a guess, so `--fix` and `convert` nev
 };
 
 fn check(site: &Site<'_>, report: &mut Report<'_>) {
-    for member in site.node.members().iter().filter(|member| member.keyword == Other) {
-        if let Some(keyword) = likely_keyword(member).filter(|&keyword| !site.keywords.has(keyword)) {
-            let name = keyword.name();
-            report
-                .add(
-                    member.key_span,
-                    format!(
-                        "{} in {} is no keyword and is ignored: did you mean `{name}`?",
-                        Quoted(&member.key),
-                        site.place
-                    ),
-                )
-                .suggest(Fix::new(Effect::Exact, format!("Change it to `{name}`"), respell));
-        }
+    for (member, keyword) in misspellings(site.node) {
+        let name = keyword.name();
+        report
+            .add(
+                member.key_span,
+                format!(
+                    "{} in {} is no keyword and is ignored: did you mean `{name}`?",
+                    Quoted(&member.key),
+                    site.place
+                ),
+            )
+            .suggest(
+                (!site.keywords.has(keyword))
+                    .then(|| Fix::new(Effect::Exact, format!("Change it to `{name}`"), respell)),
+            );
     }
+}
+
+pub fn misspellings(node: &Node) -> impl Iterator<Item = (&Member, Keyword)> {
+    node.members()
+        .iter()
+        .filter(|member| member.keyword == Other)
+        .filter_map(|member| Some((member, likely_keyword(member)?)))
 }
 
 fn likely_keyword(member: &Member) -> Option<Keyword> {

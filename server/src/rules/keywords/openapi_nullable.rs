@@ -14,6 +14,11 @@ model has to invent a value where it should write null. The fix adds `"null"` to
 
 fn check(site: &Site<'_>, report: &mut Report<'_>) {
     let Some(flag) = site.node.member(Nullable).filter(|flag| flag.value.is_true()) else { return };
+    // Null in an enum whose type excludes it is an error with the same fix.
+    if site.declared.is_some_and(|types| !types.contains(Types::NULL)) && site.node.list(Enum).iter().any(Node::is_null)
+    {
+        return;
+    }
     let fix = Fix::new(Effect::Exact, "Allow null in JSON Schema's own words", |rewriter, node, _| {
         rewriter.schema.respell_nullable(node)
     });

@@ -129,7 +129,7 @@ fn rewrite(rewriter: &mut Rewriter<'_>, node: &mut Node, _: &[Span]) {
     node.take(FOR_ARRAYS.and(PROPERTY_SCHEMAS).with(Required));
     let conditions = Node::object(node.take(FOR_OBJECTS.and(IN_PLACE).and(LITERALS)));
     rewriter.record_omitted(node, &conditions);
-    build::set_types(node, types - Types::OBJECT | Types::ARRAY);
+    build::set_types(node, types.replacing(Types::OBJECT, Types::ARRAY));
     for member in &pairs.members()[1..] {
         node.push(Member { key_span: member.key_span.or(opening), ..member.clone() });
     }

@@ -26,6 +26,10 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     if !site.shaped.contains(Types::OBJECT) || required.is_some_and(|required| !required.value.is_array()) {
         return;
     }
+    // A name in `required` that matches nothing may be a slip for one of these.
+    let may_be_slip = std::cell::LazyCell::new(|| {
+        shape::is_closed(site.node) && shape::undeclared_required(site.node).next().is_some()
+    });
     for property in shape::optional_properties(site.node) {
         let is_nullable = site.schema.admits_null(&property.value);
         let (advice, title) = if is_nullable {
@@ -51,7 +55,10 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
                 .concat(),
             )
             .related(required.map(|required| required.key_span), "missing from this list")
-            .fix(Fix { safety: Safety::WhenAlone, ..Fix::new(Effect::Reshapes, title, make_nullable) })
+            .fix(
+                Fix { safety: Safety::WhenAlone, ..Fix::new(Effect::Reshapes, title, make_nullable) }
+                    .unsafe_if(*may_be_slip || property.value.get(Required).is_some_and(Node::is_true)),
+            )
             .suggest((!is_nullable).then(only_require));
     }
 }
