@@ -53,8 +53,11 @@ pub fn fixing(text: &str, profile: &'static Profile) {
         fixed(&analysis, &only(finding));
         fixed(&analysis, &Selection::Suggestion((finding.rule.code, finding.at)));
     }
-    // A schema with malformed keywords or lost references has no final state to reach.
-    if analysis.findings.iter().any(|finding| finding.severity == Severity::Error && finding.fix.is_none()) {
+    // A schema with malformed keywords or lost references has no final state to reach, and a fix can
+    // move a finding out from under a suppression.
+    if text.contains("schema-lsp: ignore")
+        || analysis.findings.iter().any(|finding| finding.severity == Severity::Error && finding.fix.is_none())
+    {
         return;
     }
     for selection in [Analysis::safe_fixes, Analysis::all_fixes] {

@@ -72,3 +72,12 @@ fn what_is_suppressed_is_not_fixed_but_is_still_converted() {
         (text, project.run("convert clean.json").stdout)
     );
 }
+
+#[test]
+fn a_directive_in_data_is_only_data() {
+    let project = Project::new(&[(
+        "a.json",
+        &holding(r#"{"type": "string", "default": {"$comment": "schema-lsp: ignore one-of"}}"#),
+    )]);
+    assert_eq!(project.rules(""), [""; 0]);
+}

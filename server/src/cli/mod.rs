@@ -12,7 +12,6 @@ mod report;
 mod source;
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
@@ -58,22 +57,24 @@ impl From<io::Error> for Stop {
     }
 }
 
-/// Runs the command that the process was started with.
-pub fn run() -> ExitCode {
-    let arguments = Arguments::parse();
-    let worker = std::thread::Builder::new().stack_size(crate::STACK_BYTES).spawn(|| dispatch(arguments));
-    let outcome = match worker.map(std::thread::JoinHandle::join) {
-        Ok(Ok(outcome)) => outcome,
-        Ok(Err(_)) => Err(Stop::Failed("an internal error stopped the run: please report it".to_owned())),
-        Err(error) => Err(Stop::Failed(format!("cannot start a thread: {error}"))),
-    };
-    ExitCode::from(match outcome {
+/// Runs the command that the process was started with, and ends the process.
+pub fn run() -> ! {
+    let worker =
+        std::thread::Builder::new().stack_size(crate::STACK_BYTES).spawn(|| finish(dispatch(Arguments::parse())));
+    finish(Err(Stop::Failed(match worker.map(std::thread::JoinHandle::<()>::join) {
+        Ok(_) => "an internal error stopped the run: please report it".to_owned(),
+        Err(error) => format!("cannot start a thread: {error}"),
+    })))
+}
+
+fn finish(outcome: Result<Exit, Stop>) -> ! {
+    std::process::exit(match outcome {
         Ok(exit) | Err(Stop::Quietly(exit)) => exit,
         Err(Stop::Failed(message)) => {
             complain(&message);
             Exit::Failed
         }
-    } as u8)
+    } as i32)
 }
 
 fn dispatch(arguments: Arguments) -> Result<Exit, Stop> {

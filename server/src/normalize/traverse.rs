@@ -5,8 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{RootIsNever, Selection, never};
 use crate::rewrite::{Context, Rewriter};
 use crate::rules::{self, Action, Finding, Mode, Rule, RuleSet, Severity, Site};
+use crate::schema::place::{Place, Role, Surroundings};
 use crate::schema::vocabulary::{DEFINITIONS, IDENTITY, IN_PLACE, UNIONS};
-use crate::schema::walk::{self, Place, Surroundings};
+use crate::schema::walk;
 use crate::schema::{Schema, Types, build, shape};
 use crate::syntax::Keyword::*;
 use crate::syntax::{Member, Node, Span};
@@ -42,7 +43,7 @@ pub(super) fn rewrite_all(rewriter: &mut Rewriter<'_>, mode: Mode, selection: &S
     traversal.visit(&mut root, context.clone());
     traversal.visit(
         &mut fixtures,
-        Context { place: Place { holder: Some(Defs), role: walk::Role::Condition, ..Place::ROOT }, ..context },
+        Context { place: Place { holder: Some(Defs), role: Role::Condition, ..Place::ROOT }, ..context },
     );
     let mut new_definitions = Vec::new();
     while let Some((mut definition, context)) = traversal.rewriter.new_definitions.pop_front() {

@@ -30,7 +30,7 @@ pub(super) fn apply(source: &Source, findings: &mut Vec<Finding>) -> Vec<Finding
         .filter(|(_, text)| text.contains(DIRECTIVE));
     let mut written: Vec<(Span, &str, Span)> =
         in_comments.map(|(at, text)| (at, text, comment_scope(source, at))).collect();
-    find_in_keywords(&source.root, source.root.span, &mut written);
+    find_in_keywords(&source.root, &mut written);
     let mut directives: Vec<Directive<'_>> = written
         .into_iter()
         .flat_map(|(at, text, scope)| {
@@ -78,14 +78,21 @@ fn codes(text: &str) -> Vec<&str> {
     codes
 }
 
-/// A `$comment` covers its subschema and the key that holds it.
-fn find_in_keywords<'a>(node: &'a Node, scope: Span, found: &mut Vec<(Span, &'a str, Span)>) {
-    found
-        .extend(node.get(Comment).and_then(|comment| {
-            Some((comment.span, comment.as_str().filter(|text| text.contains(DIRECTIVE))?, scope))
-        }));
-    node.members().iter().for_each(|member| find_in_keywords(&member.value, member.span(), found));
-    node.elements().iter().for_each(|element| find_in_keywords(element, element.span, found));
+/// A `$comment` covers its subschema and the key that holds it. In data it is only data.
+fn find_in_keywords<'a>(root: &'a Node, found: &mut Vec<(Span, &'a str, Span)>) {
+    let scope = |node: &Node| match pointer::descend(root, node.span).last() {
+        Some(Step::Member(member)) => member.span(),
+        _ => node.span,
+    };
+    for schema in Contents::of(root, true).schemas() {
+        walk::each_node(schema.root, &mut |node| {
+            if let Some(comment) = node.get(Comment)
+                && let Some(text) = comment.as_str().filter(|text| text.contains(DIRECTIVE))
+            {
+                found.push((comment.span, text, scope(node)));
+            }
+        });
+    }
 }
 
 fn line_start(text: &str, offset: usize) -> usize {

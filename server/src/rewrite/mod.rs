@@ -13,8 +13,8 @@ pub use plan::{Cause, NullMeaning, Plan, Shape, Step};
 pub use residual::{is_check, note};
 
 use crate::schema::merge::{Failure, Inline, Merged};
+use crate::schema::place::Place;
 use crate::schema::vocabulary::CONSTRAINTS;
-use crate::schema::walk::Place;
 use crate::schema::{Dialect, Schema, Types, build, definitions, reference_to};
 use crate::syntax::Keyword::{self, *};
 use crate::syntax::{Member, Node, Span};

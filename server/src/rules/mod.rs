@@ -27,7 +27,8 @@ pub use site::{Mode, Site, own_types};
 
 use crate::profile::Profile;
 use crate::schema::envelope::{Contents, Found};
-use crate::schema::walk::{self, Place, Role, Surroundings};
+use crate::schema::place::{Place, Role, Surroundings};
+use crate::schema::walk;
 use crate::schema::{Schema, Size, Types};
 use crate::syntax::{Document, Keyword, Keywords, Node, Span};
 use evidence::Evidence;

@@ -1,5 +1,5 @@
 use crate::rules::prelude::*;
-use crate::schema::walk::Role;
+use crate::schema::place::Role;
 
 pub static RULE: Rule = Rule {
     code: "boolean-schema",

@@ -1,6 +1,6 @@
 use super::mixed_enum;
 use crate::rules::prelude::*;
-use crate::schema::walk::Role;
+use crate::schema::place::Role;
 
 pub static RULE: Rule = Rule {
     code: "missing-type",

@@ -4,7 +4,8 @@
 mod constraints;
 mod objects;
 
-use rustc_hash::FxHashSet;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::vocabulary::*;
 use super::{Schema, Types, build, shape};
@@ -35,7 +36,7 @@ pub enum Inline {
 
 impl Inline {
     /// The root cannot be a reference.
-    pub fn at(place: &super::walk::Place) -> Self {
+    pub fn at(place: &super::place::Place) -> Self {
         if place.is_root() { Self::Always } else { Self::IfNeeded }
     }
 }
@@ -163,15 +164,17 @@ fn annotations(host: &Node, parts: &[Node]) -> impl Iterator<Item = Member> {
 
 /// Makes a subschema of `members` that takes the place and the key order of `template`, so that
 /// the edit is small. New keywords go where its `allOf` or `$ref` stood, or else at the end.
-pub fn laid_over(mut members: Vec<Member>, template: &Node) -> Node {
+pub fn laid_over(members: Vec<Member>, template: &Node) -> Node {
     let mut ordered = Vec::with_capacity(members.len());
+    let mut unplaced: IndexMap<_, _, FxBuildHasher> =
+        members.into_iter().map(|member| (member.key.clone(), Some(member))).collect();
     let mut opening = None;
     for old in template.members() {
-        let Some(index) = members.iter().position(|member| member.key == old.key) else {
+        let Some(mut member) = unplaced.get_mut(&old.key).and_then(Option::take) else {
             opening = opening.or(matches!(old.keyword, AllOf | Ref).then_some(ordered.len()));
             continue;
         };
-        let mut member = members.remove(index);
+
         if member.value == old.value && old.keyword != Properties {
             member = old.clone();
         } else if matches!(old.keyword, Properties | Required | Type | Description) {
@@ -180,9 +183,9 @@ pub fn laid_over(mut members: Vec<Member>, template: &Node) -> Node {
         ordered.push(member);
     }
     // A type reads best before the keywords that depend on it.
-    let new_type = members.iter().position(|member| member.keyword == Type).map(|index| members.remove(index));
+    let new_type = unplaced.get_mut(Type.name()).and_then(Option::take);
     let opening = opening.unwrap_or(ordered.len());
-    ordered.splice(opening..opening, members);
+    ordered.splice(opening..opening, unplaced.into_values().flatten());
     if let Some(new_type) = new_type {
         ordered.insert(ordered.iter().position(|member| CONSTRAINTS.has(member.keyword)).unwrap_or(opening), new_type);
     }

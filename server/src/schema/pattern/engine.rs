@@ -15,7 +15,7 @@ pub fn matches(pattern: &str, text: &str) -> Option<bool> {
     thread_local!(static COMPILED: RefCell<FxHashMap<String, Option<Regex>>> = RefCell::default());
     COMPILED.with_borrow_mut(|compiled| {
         if !compiled.contains_key(pattern) {
-            if compiled.len() >= 256 {
+            if compiled.len() >= 2048 {
                 compiled.clear();
             }
             compiled.insert(pattern.to_owned(), compile(pattern).or_else(|| compile(&respelt(pattern))));

@@ -3,9 +3,13 @@
 //! Nodes are matched by their spans. What did not change is not touched, what moved is copied
 //! from the text with its comments, and only what is new is printed.
 
+mod comments;
+mod print;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Member, Node, Source, Span, pointer};
+use super::{Member, Node, Source, Span};
+use print::{Style, leading_blank};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
@@ -59,31 +63,6 @@ fn joined(mut edits: Vec<Edit>) -> Vec<Edit> {
         touches
     });
     edits
-}
-
-/// How the file is laid out, for printing new parts to match.
-struct Style<'a> {
-    newline: &'static str,
-    indent: &'a str,
-    /// What follows a colon or a comma: nothing in a minified file.
-    space: &'static str,
-    /// What stands inside the braces of a one-line object.
-    padding: &'static str,
-}
-
-impl<'a> Style<'a> {
-    fn of(text: &'a str, root: &Node) -> Self {
-        let newline = if text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r')) { "\r\n" } else { "\n" };
-        let mut indents = text[root.span.range()].lines().skip(1).map(leading_blank);
-        let indent = indents.find(|indent| !indent.is_empty()).unwrap_or("  ");
-        let space = if text.contains("\": ") || text.contains("\" : ") || !text.contains("\":") { " " } else { "" };
-        let padding = if text.contains("{ \"") || !text.contains("{\"") { space } else { "" };
-        Self { newline, indent, space, padding }
-    }
-}
-
-fn leading_blank(line: &str) -> &str {
-    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 
 /// A member or an element.
@@ -285,150 +264,6 @@ impl<'a> Differ<'a> {
         let first = Item::all(container).next()?.extent().start as usize;
         let opening = container.span.start as usize;
         self.text[opening..first].rfind('\n').map(|offset| opening + offset + 1)
-    }
-
-    fn comment_at(&self, offset: usize) -> Option<Span> {
-        let comments = &self.source.comments;
-        comments.binary_search_by_key(&offset, |comment| comment.start as usize).ok().map(|index| comments[index])
-    }
-
-    fn comma_after(&self, item: Span) -> Option<Span> {
-        let mut offset = item.end as usize;
-        loop {
-            offset = self.text.len() - self.text[offset..].trim_start().len();
-            match self.comment_at(offset) {
-                Some(comment) => offset = comment.end as usize,
-                None => return self.text[offset..].starts_with(',').then(|| Span::new(offset, offset + 1)),
-            }
-        }
-    }
-
-    /// Moves past the comments that close the line, which belong to what stands before them.
-    fn past_comments(&self, mut offset: u32) -> u32 {
-        while let Some(comment) = self.comment_at(offset as usize + leading_blank(&self.text[offset as usize..]).len())
-        {
-            offset = comment.end;
-        }
-        offset
-    }
-
-    fn comments_in(&self, span: Span) -> &'a [Span] {
-        let comments = &self.source.comments;
-        let first = comments.partition_point(|comment| comment.start < span.start);
-        &comments[first..comments.partition_point(|comment| comment.start < span.end).max(first)]
-    }
-
-    fn indent_at(&self, offset: usize) -> &'a str {
-        leading_blank(&self.text[self.text[..offset].rfind('\n').map_or(0, |at| at + 1)..])
-    }
-
-    /// Puts back the comments that an edit would delete and that were not copied elsewhere.
-    fn rescue_comments(&self, edit: &mut Edit) {
-        let (start, newline) = (edit.span.start as usize, self.style.newline);
-        let mut rescued = String::new();
-        for comment in self.comments_in(edit.span).iter().filter(|comment| !self.copied_comments.contains(comment)) {
-            let written = &self.text[comment.range()];
-            rescued += &if self.text[..start].ends_with('\n') {
-                format!("{}{written}{newline}", self.indent_at(start))
-            } else if written.starts_with("//") {
-                format!("{written}{newline}{}", self.indent_at(start))
-            } else {
-                format!("{written} ")
-            };
-        }
-        edit.text.insert_str(0, &rescued);
-    }
-
-    /// The comments that stood before an item that has moved, where the old place is gone.
-    fn leading_comments(&mut self, item: Item<'_>, indent: Indent<'_>) -> String {
-        let (start, mut text) = (item.identity().or(item.value.span).start as usize, String::new());
-        let mut before = self.text.get(..start).unwrap_or_default().trim_end();
-        while let Some(&comment) = self
-            .comments_in(Span::new(0, before.len()))
-            .last()
-            .filter(|last| self.text[..last.end as usize].trim_end().len() == before.len())
-        {
-            let written = &self.text[comment.range()];
-            before = self.text[..comment.start as usize].trim_end_matches([' ', '\t']);
-            let is_line = written.starts_with("//");
-            // A line comment after a comma is about the item before it.
-            if is_line && before.ends_with(',') || !self.copied_comments.insert(comment) {
-                break;
-            }
-            text.insert_str(
-                0,
-                &if is_line {
-                    format!("{written}{}{}", self.style.newline, indent.unwrap_or_default())
-                } else {
-                    format!("{written} ")
-                },
-            );
-            before = before.trim_end();
-        }
-        text
-    }
-
-    fn render_item(&mut self, item: Item<'a>, indent: Indent<'_>) -> String {
-        let value = self.render(item.value, indent);
-        match item.member {
-            Some(member) => format!("{}:{}{value}", Node::from(&*member.key), self.style.space),
-            None => value,
-        }
-    }
-
-    /// The text of a node in a new place: its old text with its own edits, if it has one.
-    fn render(&mut self, new: &'a Node, indent: Indent<'_>) -> String {
-        let is_written = !new.span.is_generated() && new.span.end as usize <= self.text.len();
-        let old = if is_written { pointer::node_at(&self.source.root, new.span) } else { None };
-        let old = match old {
-            Some(old) if !new.is_container() && old == new => return self.text[old.span.range()].to_owned(),
-            Some(old)
-                if new.is_container() && old.is_object() == new.is_object() && old.children().next().is_some() =>
-            {
-                old
-            }
-            _ => return self.print(new, indent),
-        };
-        let is_block = self.text[old.span.range()].contains('\n');
-        let old_indent = if is_block { self.indent_at(old.span.start as usize) } else { "" };
-        let mut edits = Vec::new();
-        self.node(old, new, is_block.then_some(old_indent), &mut edits);
-        let edits = joined(edits);
-        for &comment in self.comments_in(old.span) {
-            let preceding = edits[..edits.partition_point(|edit| edit.span.start <= comment.start)].last();
-            if !preceding.is_some_and(|edit| edit.span.contains(comment)) {
-                self.copied_comments.insert(comment);
-            }
-        }
-        let copy = splice(self.text, old.span, &edits);
-        match indent {
-            Some(indent) if indent != old_indent => copy.replace(&format!("\n{old_indent}"), &format!("\n{indent}")),
-            _ => copy,
-        }
-    }
-
-    fn print(&mut self, node: &'a Node, indent: Indent<'_>) -> String {
-        if node.children().next().is_none() {
-            return match node.as_number() {
-                Some(digits) => digits.to_owned(),
-                None => node.to_string(),
-            };
-        }
-        let Style { newline, indent: unit, space, padding } = self.style;
-        let (open, close, padding) = if node.is_object() { ('{', '}', padding) } else { ('[', ']', "") };
-        let is_short =
-            node.members().len() <= 1 && !node.children().any(Node::is_container) && node.to_string().len() <= 60;
-        let indent = indent.filter(|_| !is_short);
-        let inner = indent.map(|indent| format!("{indent}{unit}"));
-        let items: Vec<String> = Item::all(node)
-            .map(|item| self.leading_comments(item, inner.as_deref()) + &self.render_item(item, inner.as_deref()))
-            .collect();
-        match (indent, inner) {
-            (Some(outer), Some(inner)) => {
-                format!("{open}{newline}{inner}{}{newline}{outer}{close}", items.join(&format!(",{newline}{inner}")))
-            }
-            _ => format!("{open}{padding}{}{padding}{close}", items.join(&format!(",{space}"))),
-        }
     }
 }
 

@@ -1,0 +1,94 @@
+//! The text of new and moved nodes, in the file's own layout.
+
+use super::{Differ, Indent, Item, joined, splice};
+use crate::syntax::{Node, pointer};
+
+/// How the file is laid out, for printing new parts to match.
+pub(super) struct Style<'a> {
+    pub newline: &'static str,
+    pub indent: &'a str,
+    /// What follows a colon or a comma: nothing in a minified file.
+    pub space: &'static str,
+    /// What stands inside the braces of a one-line object.
+    pub padding: &'static str,
+}
+
+impl<'a> Style<'a> {
+    pub(super) fn of(text: &'a str, root: &Node) -> Self {
+        let newline = if text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r')) { "\r\n" } else { "\n" };
+        let mut indents = text[root.span.range()].lines().skip(1).map(leading_blank);
+        let indent = indents.find(|indent| !indent.is_empty()).unwrap_or("  ");
+        let space = if text.contains("\": ") || text.contains("\" : ") || !text.contains("\":") { " " } else { "" };
+        let padding = if text.contains("{ \"") || !text.contains("{\"") { space } else { "" };
+        Self { newline, indent, space, padding }
+    }
+}
+
+pub(super) fn leading_blank(line: &str) -> &str {
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
+impl<'a> Differ<'a> {
+    pub(super) fn render_item(&mut self, item: Item<'a>, indent: Indent<'_>) -> String {
+        let value = self.render(item.value, indent);
+        match item.member {
+            Some(member) => format!("{}:{}{value}", Node::from(&*member.key), self.style.space),
+            None => value,
+        }
+    }
+
+    /// The text of a node in a new place: its old text with its own edits, if it has one.
+    pub(super) fn render(&mut self, new: &'a Node, indent: Indent<'_>) -> String {
+        let is_written = !new.span.is_generated() && new.span.end as usize <= self.text.len();
+        let old = if is_written { pointer::node_at(&self.source.root, new.span) } else { None };
+        let old = match old {
+            Some(old) if !new.is_container() && old == new => return self.text[old.span.range()].to_owned(),
+            Some(old)
+                if new.is_container() && old.is_object() == new.is_object() && old.children().next().is_some() =>
+            {
+                old
+            }
+            _ => return self.print(new, indent),
+        };
+        let is_block = self.text[old.span.range()].contains('\n');
+        let old_indent = if is_block { self.indent_at(old.span.start as usize) } else { "" };
+        let mut edits = Vec::new();
+        self.node(old, new, is_block.then_some(old_indent), &mut edits);
+        let edits = joined(edits);
+        for &comment in self.comments_in(old.span) {
+            let preceding = edits[..edits.partition_point(|edit| edit.span.start <= comment.start)].last();
+            if !preceding.is_some_and(|edit| edit.span.contains(comment)) {
+                self.copied_comments.insert(comment);
+            }
+        }
+        let copy = splice(self.text, old.span, &edits);
+        match indent {
+            Some(indent) if indent != old_indent => copy.replace(&format!("\n{old_indent}"), &format!("\n{indent}")),
+            _ => copy,
+        }
+    }
+
+    pub(super) fn print(&mut self, node: &'a Node, indent: Indent<'_>) -> String {
+        if node.children().next().is_none() {
+            return match node.as_number() {
+                Some(digits) => digits.to_owned(),
+                None => node.to_string(),
+            };
+        }
+        let Style { newline, indent: unit, space, padding } = self.style;
+        let (open, close, padding) = if node.is_object() { ('{', '}', padding) } else { ('[', ']', "") };
+        let is_short =
+            node.members().len() <= 1 && !node.children().any(Node::is_container) && node.to_string().len() <= 60;
+        let indent = indent.filter(|_| !is_short);
+        let inner = indent.map(|indent| format!("{indent}{unit}"));
+        let items: Vec<String> = Item::all(node)
+            .map(|item| self.leading_comments(item, inner.as_deref()) + &self.render_item(item, inner.as_deref()))
+            .collect();
+        match (indent, inner) {
+            (Some(outer), Some(inner)) => {
+                format!("{open}{newline}{inner}{}{newline}{outer}{close}", items.join(&format!(",{newline}{inner}")))
+            }
+            _ => format!("{open}{padding}{}{padding}{close}", items.join(&format!(",{space}"))),
+        }
+    }
+}
