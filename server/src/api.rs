@@ -77,9 +77,9 @@ fn parse(text: &str, format: Format) -> Result<Document, Unconvertible> {
 }
 
 fn diagnostics(text: &str, document: Option<&Document>, findings: Vec<Finding>) -> Vec<Diagnostic> {
-    let mut lines = Lines::new(text);
+    let (mut lines, mut locator) = (Lines::new(text), document.map(Document::locator));
     let diagnostic = |finding: Finding| {
-        let (pointer, span) = document.map_or((String::new(), finding.at), |document| document.locate(finding.at));
+        let (pointer, span) = locator.as_mut().map_or((String::new(), finding.at), |locate| locate(finding.at));
         let LineColumn { line, column } = lines.locate(span.start as usize);
         Diagnostic {
             rule: finding.rule.code,

@@ -4,6 +4,7 @@ mod conditions;
 mod plan;
 mod residual;
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,7 +16,7 @@ pub use residual::{is_check, note};
 use crate::schema::merge::{Failure, Inline, Merged};
 use crate::schema::place::Place;
 use crate::schema::vocabulary::CONSTRAINTS;
-use crate::schema::{Dialect, Schema, Types, build, definitions, reference_to};
+use crate::schema::{Dialect, Schema, Types, build, definitions, reference_to, shape, walk};
 use crate::syntax::Keyword::{self, *};
 use crate::syntax::{Member, Node, Span};
 
@@ -52,6 +53,7 @@ pub struct Rewriter<'s> {
     /// New definitions that are yet to be rewritten.
     pub new_definitions: VecDeque<(Member, Context)>,
     any_value: Option<String>,
+    similar_to_rest_key: OnceCell<FxHashSet<&'s str>>,
 }
 
 impl<'s> Rewriter<'s> {
@@ -67,6 +69,7 @@ impl<'s> Rewriter<'s> {
             names: DefinitionNames::of(schema),
             new_definitions: VecDeque::new(),
             any_value: None,
+            similar_to_rest_key: OnceCell::new(),
         }
     }
 
@@ -122,6 +125,26 @@ impl<'s> Rewriter<'s> {
         let context = Context { place: Place::definition(&name), origin: Span::GENERATED, beside_array: true };
         self.new_definitions.push_back((Member::named(&name, body), context));
         self.any_value.insert(reference).clone()
+    }
+
+    /// `__rest__`, with as few more underscores as it takes to be unlike every property of the object.
+    /// In a union it must also be unlike those of the other branches, wherever they are written.
+    pub fn rest_key(&self, object: &Node) -> String {
+        let is_branch = self.context.beside_array || self.context.place.holder == Some(AnyOf);
+        let similar = self.similar_to_rest_key.get_or_init(|| {
+            let mut names = FxHashSet::default();
+            walk::each_node(&self.schema.root, &mut |node| {
+                names.extend(shape::declared_names(node).filter(|name| name.starts_with(REST_KEY)))
+            });
+            names
+        });
+        let mut name = REST_KEY.to_owned();
+        while shape::declared_names(object).any(|own| own == name)
+            || self.thorough && is_branch && similar.contains(&*name)
+        {
+            name.push('_');
+        }
+        name
     }
 
     pub fn admits_null(&self, node: &Node) -> bool {

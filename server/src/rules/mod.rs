@@ -137,7 +137,8 @@ impl Found<'_> {
 
 /// Every finding in a document, in the order of the text.
 pub fn check_document(document: &Document, contents: &Contents<'_>, profile: &'static Profile) -> Vec<Finding> {
-    let mut findings = Vec::new();
+    // Growing a list of findings copies them all, and a faulty schema has about this many.
+    let mut findings = Vec::with_capacity((document.main.text.len() / 256).min(4096));
     document::check(&document.main, &mut findings);
     envelope::check(contents, profile, &mut findings);
     for found in contents.schemas() {

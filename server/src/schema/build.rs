@@ -199,12 +199,3 @@ pub fn close(object: &mut Node) {
     }
     object.set_after(Keywords::of(&[Properties, Required]), AdditionalProperties, false);
 }
-
-/// `wanted`, with as few underscores after it as it takes to be unlike every declared property.
-pub fn unused_property_name(object: &Node, wanted: &str) -> String {
-    let mut name = wanted.to_owned();
-    while object.table(Properties).iter().any(|property| property.key == name) {
-        name.push('_');
-    }
-    name
-}

@@ -53,8 +53,9 @@ pub enum Unresolved {
 pub fn definition_of(reference: &str) -> Option<(Keyword, &str)> {
     let in_table =
         |table: Keyword| Some((table, reference.strip_prefix("#/")?.strip_prefix(table.name())?.strip_prefix('/')?));
-    let needs_no_escape =
-        |c: char| c.is_alphanumeric() || matches!(c, '!' | '$' | '&'..='.' | ':' | ';' | '=' | '?' | '@' | '_');
+    let needs_no_escape = |c: char| {
+        matches!(c, 'a'..='z' | '?'..='Z' | '0'..=';' | '&'..='.' | '!' | '$' | '=' | '_') || c.is_alphanumeric()
+    };
     in_table(Definitions).or_else(|| in_table(Defs)).filter(|(_, name)| name.chars().all(needs_no_escape))
 }
 

@@ -135,12 +135,17 @@ impl Document {
         highlight_of(span, pointer::descend(root, span).last(), root)
     }
 
-    /// Both [`Self::pointer`] and [`Self::highlight`], for the price of one.
-    pub fn locate(&self, span: Span) -> (String, Span) {
-        let root = &self.source_of(span).root;
-        let mut last = None;
-        let pointer = pointer::of_steps(pointer::descend(root, span).inspect(|&step| last = Some(step)));
-        (pointer, highlight_of(span, last, root))
+    /// Gives both [`Self::pointer`] and [`Self::highlight`], quickly for spans in order.
+    pub fn locator(&self) -> impl FnMut(Span) -> (String, Span) {
+        let mut cursor = pointer::Cursor::new(&self.main.root);
+        move |span| {
+            let root = &self.source_of(span).root;
+            if !std::ptr::eq(root, cursor.root) {
+                cursor = pointer::Cursor::new(root);
+            }
+            let highlight = highlight_of(span, cursor.seek(span), root);
+            (cursor.pointer.clone(), highlight)
+        }
     }
 }
 

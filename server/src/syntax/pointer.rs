@@ -49,18 +49,38 @@ pub fn node_at(root: &Node, span: Span) -> Option<&Node> {
 }
 
 pub fn to(root: &Node, span: Span) -> String {
-    of_steps(descend(root, span))
+    let mut cursor = Cursor::new(root);
+    cursor.seek(span);
+    cursor.pointer
 }
 
-pub fn of_steps<'a>(steps: impl Iterator<Item = Step<'a>>) -> String {
-    let mut pointer = String::with_capacity(96);
-    for step in steps {
-        match step {
-            Step::Member(member) => push(&mut pointer, &member.key),
-            Step::Element(index, _) => push_index(&mut pointer, index),
-        }
+/// Finds pointers one after another. Neighbours in the text share most of the way.
+pub struct Cursor<'a> {
+    pub root: &'a Node,
+    pub pointer: String,
+    /// Each step, with the pointer's length before it.
+    trail: Vec<(Step<'a>, usize)>,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(root: &'a Node) -> Self {
+        Self { root, pointer: String::new(), trail: Vec::new() }
     }
-    pointer
+
+    /// Moves to the innermost key or value that holds `span`, and returns the last step there.
+    pub fn seek(&mut self, span: Span) -> Option<Step<'a>> {
+        while let Some((_, length)) = self.trail.pop_if(|(step, _)| !step.node().span.contains(span)) {
+            self.pointer.truncate(length);
+        }
+        for step in descend(self.trail.last().map_or(self.root, |(step, _)| step.node()), span) {
+            self.trail.push((step, self.pointer.len()));
+            match step {
+                Step::Member(member) => push(&mut self.pointer, &member.key),
+                Step::Element(index, _) => push_index(&mut self.pointer, index),
+            }
+        }
+        self.trail.last().map(|&(step, _)| step)
+    }
 }
 
 pub fn push(pointer: &mut String, key: &str) {

@@ -144,3 +144,13 @@ fn a_malformed_constraint_is_refused_even_where_a_merge_would_hide_it() {
         crate::convert(&holding("{type: string, allOf: [{type: strnig}]}"), Format::Yaml, Profile::OPENAI).unwrap_err();
     assert_eq!(refusal.0[0].rule, "invalid-keyword");
 }
+
+#[test]
+fn a_rest_key_differs_from_the_properties_of_other_branches() {
+    let own = "{type: object, properties: {__rest__: {type: array, items: {type: string}}}, required: [__rest__]}";
+    let codec = codec(&holding(&format!(
+        "{{anyOf: [{own}, {{type: object, additionalProperties: {{type: string}}}}, {{type: array, items: {{type: string}}}}]}}"
+    )));
+    assert_translates(&codec, "{x: {}}", "{x: {__rest___: []}}");
+    assert_translates(&codec, "{x: {__rest__: []}}", "{x: {__rest__: []}}");
+}

@@ -60,9 +60,9 @@ pub struct FixEntry<'a> {
 impl<'a> FileReport<'a> {
     /// All the findings must be in the file that `text` is.
     pub fn new(name: &'a str, text: &'a str, document: Option<&Document>, findings: &'a [Finding]) -> Self {
-        let mut lines = Lines::new(text);
+        let (mut lines, mut locator) = (Lines::new(text), document.map(Document::locator));
         let entry = |finding: &'a Finding| {
-            let (pointer, span) = document.map_or((String::new(), finding.at), |document| document.locate(finding.at));
+            let (pointer, span) = locator.as_mut().map_or((String::new(), finding.at), |locate| locate(finding.at));
             let base = document.map_or(0, |document| document.source_of(span).base);
             let range = span.start as usize - base..span.end as usize - base;
             Entry {

@@ -1,3 +1,7 @@
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 use strum::VariantArray;
 
 use crate::rules::prelude::*;
@@ -41,6 +45,7 @@ pub fn misspellings(node: &Node) -> impl Iterator<Item = (&Member, Keyword)> {
 }
 
 fn likely_keyword(member: &Member) -> Option<Keyword> {
+    thread_local!(static VERDICTS: RefCell<FxHashMap<SmolStr, Option<Keyword>>> = RefCell::default());
     // A prefix is how people switch a keyword off or mark one as their own, and OpenAPI has `example`.
     let is_deliberate = member.key.starts_with(['_', '@', '$', '/']) && !member.key.starts_with("$def");
     if is_deliberate || member.key.starts_with("x-") || matches!(&*member.key, "example" | "$default") {
@@ -51,9 +56,14 @@ fn likely_keyword(member: &Member) -> Option<Keyword> {
     match (&*member.key, member.value.as_number().is_some()) {
         ("min", true) => Some(Minimum),
         ("max", true) => Some(Maximum),
-        (key, _) => {
-            closest(key, Keyword::VARIANTS.iter().filter(matters).map(|keyword| keyword.name())).map(Keyword::of)
-        }
+        // A schema that has a keyword of its own tends to have it on every subschema.
+        (key, _) => VERDICTS.with_borrow_mut(|verdicts| {
+            if verdicts.len() >= 1024 {
+                verdicts.clear();
+            }
+            let known = Keyword::VARIANTS.iter().filter(matters).map(|keyword| keyword.name());
+            *verdicts.entry(member.key.clone()).or_insert_with(|| closest(key, known).map(Keyword::of))
+        }),
     }
 }
 
@@ -64,8 +74,14 @@ pub fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
     }
     let written: String = letters(written).take(64).collect();
     let initial = written.chars().next()?;
-    let is_near =
-        |candidate: &&str| candidate.len().abs_diff(written.len()) <= 4 && letters(candidate).next() == Some(initial);
+    let starts_alike = |candidate: &str| {
+        candidate
+            .trim_start_matches(['$', '_'])
+            .chars()
+            .next()
+            .is_some_and(|first| first.eq_ignore_ascii_case(&initial))
+    };
+    let is_near = |candidate: &&str| candidate.len().abs_diff(written.len()) <= 4 && starts_alike(candidate);
     let scored = candidates.into_iter().filter(is_near).filter_map(|candidate| {
         let known: String = letters(candidate).collect();
         let allowed = [0, 1, 2][usize::from(known.len() >= 4) + usize::from(known.len() >= 10)];

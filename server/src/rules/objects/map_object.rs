@@ -1,5 +1,5 @@
 use super::undeclared_required::declare_required;
-use crate::rewrite::{Cause, REST_KEY, Shape, Step, conditional_properties};
+use crate::rewrite::{Cause, Shape, Step, conditional_properties};
 use crate::rules::prelude::*;
 use crate::schema::pattern::Analysis;
 
@@ -117,7 +117,7 @@ fn rewrite(rewriter: &mut Rewriter<'_>, node: &mut Node, _: &[Span]) {
     rewriter.record_reshape_check(node, keyword, check);
 
     if declares || rewriter.context.beside_array || types.contains(Types::ARRAY) {
-        let name = build::unused_property_name(node, REST_KEY);
+        let name = rewriter.rest_key(node);
         build::set_types(node, types);
         build::declare(node, [Member::named(&name, pairs.at(keyword_span))]);
         build::require(node, [&*name]);
