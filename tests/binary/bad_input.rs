@@ -13,6 +13,7 @@ fn a_file_gives_the_same_findings_however_it_is_saved() {
         REVIEW.replace('\n', "\r\n").into_bytes(),
         REVIEW.replace('\n', "\r").into_bytes(),
         REVIEW.replace("  ", "\t ").into_bytes(),
+        REVIEW.replace("200 }", "200, \"title\": \"\u{a0}\", \"x-\u{a0}\": 1 }").into_bytes(),
         REVIEW.replace("\"required\"", "\"\\u0072equired\"").into_bytes(),
         utf16(u16::to_le_bytes),
         utf16(u16::to_be_bytes),
@@ -39,7 +40,7 @@ fn a_syntax_error_has_a_position_and_stops_no_other_file() {
         .run("--check --format concise")
         .expect(1, "a.json:2:19: error[syntax-error]: expected comma")
         .expect(1, "b.json:1:1");
-    for text in ["", "{a: 1}", "[01]", "{'a': 1}", "[\"a\nb\"]", "{} {}"] {
+    for text in ["", "{a: 1}", "[01]", "{'a': 1}", "[\"a\nb\"]", "{} {}", "{\u{a0}}", "[1\u{feff}, 2]"] {
         project.write("c.json", text);
         assert_eq!(project.rules("c.json"), ["syntax-error"], "{text}");
     }

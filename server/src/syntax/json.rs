@@ -8,7 +8,7 @@ use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions, Pars
 use smol_str::SmolStr;
 
 use super::document::{Parsed, Shadowed, without_duplicates};
-use super::{Keyword, Member, Node, Quoted, Span, SyntaxError, Value};
+use super::{Keyword, Member, Node, Quoted, Span, SyntaxError, Value, pointer};
 
 pub(super) fn parse(text: &str, base: usize) -> Result<Parsed, SyntaxError> {
     let mut builder = Builder { text, base, shadowed: Vec::new(), error: None };
@@ -31,7 +31,40 @@ pub(super) fn parse(text: &str, base: usize) -> Result<Parsed, SyntaxError> {
     comments.dedup();
     let value = result.value.ok_or_else(|| SyntaxError::new(Span::new(base, base), "there is no JSON value"))?;
     let root = builder.node(&value);
-    builder.error.map_or(Ok(Parsed { root, shadowed: builder.shadowed, comments, extension }), Err)
+    let parsed = Parsed { root, shadowed: builder.shadowed, comments, extension };
+    builder.error.or_else(|| odd_space(text, base, &parsed)).map_or(Ok(parsed), Err)
+}
+
+/// jsonc-parser skips any Unicode space between values, such as the no-break spaces in text that
+/// was copied from a web page. No JSON reader accepts those.
+fn odd_space(text: &str, base: usize, parsed: &Parsed) -> Option<SyntaxError> {
+    if text.is_ascii() && memchr::memchr2(0x0B, 0x0C, text.as_bytes()).is_none() {
+        return None;
+    }
+    // These bytes start every such character.
+    let candidates = memchr::memchr3_iter(0xC2, 0xE2, 0xEF, text.as_bytes())
+        .chain(memchr::memchr2_iter(0xE1, 0xE3, text.as_bytes()))
+        .chain(memchr::memchr2_iter(0x0B, 0x0C, text.as_bytes()));
+    let spaces = candidates
+        .filter_map(|at| Some((at, text[at..].chars().next().filter(|&c| c.is_whitespace() || c == '\u{feff}')?)));
+    let is_inside_text = |span: Span| {
+        let in_tree = match pointer::descend(&parsed.root, span).last() {
+            Some(pointer::Step::Member(member)) if member.key_span.contains(span) => true,
+            last => Some(last.map_or(&parsed.root, pointer::Step::node))
+                .is_some_and(|node| !node.is_container() && node.span.contains(span)),
+        };
+        in_tree
+            || parsed
+                .comments
+                .iter()
+                .copied()
+                .chain(parsed.shadowed.iter().map(|lost| lost.member.span()))
+                .any(|other| other.contains(span))
+    };
+    let (span, space) = spaces
+        .map(|(at, space)| (Span::new(base + at, base + at + space.len_utf8()), space))
+        .find(|&(span, _)| !is_inside_text(span))?;
+    Some(SyntaxError::new(span, format!("U+{:04X} is no space in JSON: replace it with a plain one", u32::from(space))))
 }
 
 /// Reads data, not a schema: plain JSON in which no key is repeated, since one would be lost.
