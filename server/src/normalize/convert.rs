@@ -28,6 +28,7 @@ impl Conversion {
             vec![Finding::new(&rules::project::UNCONVERTIBLE, found.root.span, message.to_owned())]
         })?;
         keep_what_passes(&mut provider);
+        usage::drop_nested_definitions(&mut bundled);
         usage::drop_unreachable(&mut bundled);
         // What only a residual check holds must make sense too, since the codec will validate with it.
         let mut obstacles = rules::faults_without_meaning(&schema.with_root(bundled.clone()));

@@ -15,7 +15,7 @@ use crate::syntax::{Node, Span, pointer, shorten};
 
 pub(super) fn fit(rewriter: &mut Rewriter<'_>, root: &mut Node) {
     let limits = &rewriter.schema.profile.limits;
-    walk::each_child_mut(root, |_, child| walk::each_node_mut(child, &mut |node| drop(node.take(DEFINITIONS))));
+    usage::drop_nested_definitions(root);
     usage::drop_unreachable(root);
     omit_largest_enums(rewriter, root, limits);
     // Each round frees definitions whose size was not counted in it, so it takes half the excess.

@@ -26,6 +26,15 @@ pub(super) fn users(root: &Node) -> FxHashMap<String, Vec<String>> {
     users
 }
 
+/// With regular references, nothing can use a definition that is not the root's.
+pub(super) fn drop_nested_definitions(root: &mut Node) {
+    walk::each_child_mut(root, |_, child| {
+        if walk::any_node(child, |node| node.keywords().has_any(DEFINITIONS)) {
+            walk::each_node_mut(child, &mut |node| drop(node.take(DEFINITIONS)));
+        }
+    });
+}
+
 pub(super) fn drop_unreachable(root: &mut Node) {
     if !root.keywords().has_any(DEFINITIONS) {
         return;

@@ -154,3 +154,11 @@ fn a_rest_key_differs_from_the_properties_of_other_branches() {
     assert_translates(&codec, "{x: {}}", "{x: {__rest___: []}}");
     assert_translates(&codec, "{x: {__rest__: []}}", "{x: {__rest__: []}}");
 }
+
+#[test]
+fn an_unused_nested_definition_may_refer_to_an_unused_root_one() {
+    check_property(
+        "{type: string, $defs: {Inner: {$ref: '#/$defs/A'}}} & $defs: {A: {type: string}}",
+        "{type: string}",
+    );
+}

@@ -21,9 +21,12 @@ pub(super) struct Forecast {
 
 impl Forecast {
     /// `None` if a reference in one of the subschemas leads nowhere.
-    pub(super) fn of(schema: &Schema<'_>, nodes: impl IntoIterator<Item = Node>, inline: Inline) -> Option<Self> {
+    pub(super) fn of(site: &Site<'_>, nodes: impl IntoIterator<Item = Node>, inline: Inline) -> Option<Self> {
         let mut forecast = Self { effect: Effect::Exact, drops_never: false, tried: 0 };
-        nodes.into_iter().try_for_each(|node| forecast.add(schema, &node, inline))?;
+        // Nobody asks where every fix is applied, and a generated merge was part of its parent's forecast.
+        if !site.is_thorough() && !is_generated_merge(site.node) {
+            nodes.into_iter().try_for_each(|node| forecast.add(site.schema, &node, inline))?;
+        }
         Some(forecast)
     }
 
@@ -42,7 +45,7 @@ impl Forecast {
         walk::each_child(&merged.node, |slot, child| {
             self.drops_never |=
                 build::is_never(child) && !matches!(slot.keyword, AdditionalProperties | PatternProperties);
-            if child.member(AllOf).is_some_and(|parts| parts.key_span.is_generated()) {
+            if is_generated_merge(child) {
                 self.tried += 1;
                 outcome = outcome.and_then(|()| {
                     if self.tried > MOST_TRIED { Some(()) } else { self.add(schema, child, Inline::IfNeeded) }
@@ -62,7 +65,11 @@ impl Forecast {
     }
 }
 
+fn is_generated_merge(node: &Node) -> bool {
+    node.member(AllOf).is_some_and(|parts| parts.key_span.is_generated())
+}
+
 pub(super) fn merge_fix(site: &Site<'_>, title: &'static str) -> Option<Fix> {
-    let forecast = Forecast::of(site.schema, [site.node.clone()], Inline::at(site.place))?;
+    let forecast = Forecast::of(site, [site.node.clone()], Inline::at(site.place))?;
     Some(forecast.fix(title, |rewriter, node, _| rewriter.merge(node)))
 }

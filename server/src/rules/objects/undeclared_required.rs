@@ -38,7 +38,11 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         } else if governing.iter().all(|schema| build::is_unconstrained(schema)) {
             ("", Fix::new(Effect::Reshapes, "Declare it as any JSON value", declare_required))
         } else {
-            ("", Fix::new(Effect::Exact, "Declare it with the schema that governs it", declare_required))
+            (
+                "",
+                Fix::new(Effect::Exact, "Declare it with the schema that governs it", declare_required)
+                    .unsafe_if(governing.len() > 1),
+            )
         };
         let advice = likely.map_or_else(
             || "declare it, or remove it from `required`".to_owned(),
