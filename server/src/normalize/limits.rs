@@ -18,10 +18,13 @@ pub(super) fn fit(rewriter: &mut Rewriter<'_>, root: &mut Node) {
     usage::drop_nested_definitions(root);
     usage::drop_unreachable(root);
     omit_largest_enums(rewriter, root, limits);
-    // Each round frees definitions whose size was not counted in it, so it takes half the excess.
-    while !Size::of(root).fits(limits) {
+    for round in 0.. {
         let size = Size::of(root);
-        let chosen = largest_subschemas(root, size, limits);
+        if size.fits(limits) {
+            return;
+        }
+        // A subschema can free definitions that its own size leaves out, so the first round aims low.
+        let chosen = largest_subschemas(root, size, limits, if round == 0 { 2 } else { 1 });
         if chosen.is_empty() {
             return send_root_as_text(rewriter, root);
         }
@@ -71,13 +74,13 @@ fn weight(size: Size, total: Size, limits: &Limits) -> usize {
 }
 
 /// The ids of the subschemas to send as text next.
-fn largest_subschemas(root: &Node, total: Size, limits: &Limits) -> FxHashSet<usize> {
+fn largest_subschemas(root: &Node, total: Size, limits: &Limits, rounds_left: usize) -> FxHashSet<usize> {
     let excess = Size {
         properties: total.properties.saturating_sub(limits.properties),
         characters: total.characters.saturating_sub(limits.characters),
         enum_values: 0,
     };
-    let wanted = weight(excess, total, limits).div_ceil(2).max(1);
+    let wanted = weight(excess, total, limits).div_ceil(rounds_left).max(1);
     let mut candidates = Vec::new();
     walk::each_child(root, |_, child| {
         gather(child, wanted * 4, &|node| weight(Size::of(node), total, limits), &mut candidates)

@@ -154,14 +154,16 @@ impl References {
         }
         let cyclic = self.cyclic.get_or_init(|| {
             let (mut visited_in, mut cyclic) = (FxHashMap::default(), FxHashSet::default());
+            let mut search = 0;
             walk::each_node(&self.root, &mut |start| {
+                search += 1;
                 let mut current = Some(start);
                 while let Some(node) = current.filter(|node| node.has(Ref)) {
-                    if let Some(&search) = visited_in.get(&node.id()) {
-                        cyclic.extend((search == start.id()).then_some(node.id()));
+                    if let Some(&earlier) = visited_in.get(&node.id()) {
+                        cyclic.extend((earlier == search).then_some(node.id()));
                         break;
                     }
-                    visited_in.insert(node.id(), start.id());
+                    visited_in.insert(node.id(), search);
                     current = next(node);
                 }
             });

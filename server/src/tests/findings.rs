@@ -295,3 +295,9 @@ fn a_fix_that_is_not_exact_is_unsafe_where_something_else_judges_the_value() {
     assert!(!is_safe(used("{type: string, not: {$ref: '#/$defs/A'}}")));
     assert!(!is_safe(format!("{{name: tool, inputSchema: {OPEN}}}")));
 }
+
+#[test]
+fn a_reference_that_an_alias_repeats_is_no_cycle() {
+    let schema = holding("{anyOf: [&a {$ref: '#/$defs/A'}, *a]} & $defs: {A: {$ref: '#/$defs/B'}, B: {type: string}}");
+    assert_eq!(crate::check(&schema, Format::Yaml, Profile::OPENAI), []);
+}
