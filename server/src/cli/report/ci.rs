@@ -6,7 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use quick_xml::escape::escape;
 use serde_json::json;
 
-use super::{Entry, FileReport};
+use super::{Entry, FileReport, raw};
 use crate::rules::{self, Severity};
 use crate::syntax::printable;
 
@@ -16,14 +16,15 @@ pub fn github(entry: &Entry<'_>, out: &mut Vec<u8>) -> io::Result<()> {
         other => other.into(),
     };
     let (start, end) = (entry.start, entry.end);
-    write!(out, "::{level} file=")?;
+    raw(out, &["::", level, " file="]);
     // In a workflow command, a line break ends the command, and a comma or colon ends a property.
     percent_escape(entry.file, b"%,:", out)?;
-    write!(
-        out,
-        ",line={},col={},endLine={},endColumn={},title={}::",
-        start.line, start.column, end.line, end.column, entry.rule
-    )?;
+    for (name, number) in
+        [(",line=", start.line), (",col=", start.column), (",endLine=", end.line), (",endColumn=", end.column)]
+    {
+        raw(out, &[name, itoa::Buffer::new().format(number)]);
+    }
+    raw(out, &[",title=", entry.rule, "::"]);
     percent_escape(&printable(&entry.message), b"%", out)?;
     writeln!(out)
 }

@@ -3,7 +3,7 @@
 
 use std::io;
 
-use super::Entry;
+use super::{Entry, raw};
 use crate::syntax::LineColumn;
 
 pub fn render(entry: &Entry<'_>, out: &mut Vec<u8>) -> io::Result<()> {
@@ -25,11 +25,6 @@ pub fn render(entry: &Entry<'_>, out: &mut Vec<u8>) -> io::Result<()> {
     }
     out.push(b'}');
     Ok(())
-}
-
-#[inline(always)]
-fn raw(out: &mut Vec<u8>, parts: &[&str]) {
-    parts.iter().for_each(|part| out.extend_from_slice(part.as_bytes()));
 }
 
 fn text(out: &mut Vec<u8>, opening: &str, value: &str) {

@@ -137,6 +137,12 @@ impl ReportFormat {
     }
 }
 
+/// Appends texts as they are, which costs far less than formatting them.
+#[inline(always)]
+fn raw(out: &mut Vec<u8>, parts: &[&str]) {
+    parts.iter().for_each(|part| out.extend_from_slice(part.as_bytes()));
+}
+
 impl Entry<'_> {
     fn one_line(&self) -> String {
         let LineColumn { line, column } = self.start;
