@@ -79,7 +79,8 @@ fn parse(text: &str, format: Format) -> Result<Document, Unconvertible> {
 fn diagnostics(text: &str, document: Option<&Document>, findings: Vec<Finding>) -> Vec<Diagnostic> {
     let (mut lines, mut locator) = (Lines::new(text), document.map(Document::locator));
     let diagnostic = |finding: Finding| {
-        let (pointer, span) = locator.as_mut().map_or((String::new(), finding.at), |locate| locate(finding.at));
+        let span = locator.as_mut().map_or(finding.at, |locator| locator.highlight(finding.at));
+        let pointer = locator.as_mut().map_or("", |locator| locator.pointer()).to_owned();
         let LineColumn { line, column } = lines.locate(span.start as usize);
         Diagnostic {
             rule: finding.rule.code,

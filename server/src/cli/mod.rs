@@ -59,16 +59,10 @@ impl From<io::Error> for Stop {
 
 /// Runs the command that the process was started with, and ends the process.
 pub fn run() -> ! {
-    let worker =
-        std::thread::Builder::new().stack_size(crate::STACK_BYTES).spawn(|| finish(dispatch(Arguments::parse())));
-    finish(Err(Stop::Failed(match worker.map(std::thread::JoinHandle::<()>::join) {
-        Ok(_) => "an internal error stopped the run: please report it".to_owned(),
-        Err(error) => format!("cannot start a thread: {error}"),
-    })))
-}
-
-fn finish(outcome: Result<Exit, Stop>) -> ! {
-    std::process::exit(match outcome {
+    // A new stack is quicker to get than a new thread.
+    let outcome = std::panic::catch_unwind(|| stacker::grow(crate::STACK_BYTES, || dispatch(Arguments::parse())));
+    let crashed = |_| Err(Stop::Failed("an internal error stopped the run: please report it".to_owned()));
+    std::process::exit(match outcome.unwrap_or_else(crashed) {
         Ok(exit) | Err(Stop::Quietly(exit)) => exit,
         Err(Stop::Failed(message)) => {
             complain(&message);

@@ -6,12 +6,12 @@ use std::time::Duration;
 use indexmap::IndexSet;
 
 use super::args::ModelOptions;
-use super::report::FileReport;
+use super::report::{FileReport, ReportFormat};
 use super::{Stop, note};
 use crate::models::{self, Extractor, Language, Location, Model, ModelFinding, Target};
 use crate::project::config::{self, Settings};
 use crate::project::{Workspace, files};
-use crate::syntax::{Lines, Quoted, printable};
+use crate::syntax::{Quoted, printable};
 
 #[derive(Default)]
 pub struct Gathered {
@@ -88,28 +88,16 @@ pub fn file_name(location: &Location, workspace: &Workspace) -> String {
     workspace.display(&files::normalized(&location.path))
 }
 
-/// All the findings must be in the file that `text` is.
-pub fn report<'a>(name: &'a str, text: &'a str, findings: &'a [ModelFinding]) -> FileReport<'a> {
-    let mut lines = Lines::new(text);
-    let mut report = FileReport { name, text, entries: Vec::new() };
+/// All the findings must be in the file that `text` is. Their fixes are for JSON, and are left out.
+pub fn report<'a>(format: ReportFormat, name: &str, text: &'a str, findings: &[ModelFinding]) -> FileReport<'a> {
+    let mut report = FileReport::new(format, name, text);
     for ModelFinding { finding, pointer, location } in findings {
-        report.entries.push(super::report::Entry {
-            file: name,
-            rule: finding.rule.code,
-            severity: finding.severity,
-            message: finding.message.as_str().into(),
-            pointer: pointer.clone(),
-            start: lines.locate(location.range.start),
-            end: lines.locate(location.range.end),
-            fix: None,
-            api_error: finding.api_error.as_deref(),
-            range: location.range.clone(),
-        });
+        report.add(finding, None, pointer, location.range.clone());
     }
     report
 }
 
 pub fn to_stderr(found: &ModelFinding, workspace: &Workspace) {
     let name = file_name(&found.location, workspace);
-    super::report::to_stderr(&report(&name, &found.location.text, std::slice::from_ref(found)));
+    report(ReportFormat::Human, &name, &found.location.text, std::slice::from_ref(found)).print_to_stderr();
 }

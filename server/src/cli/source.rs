@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::args::ModelOptions;
 use super::lone_model::LoneModel;
-use super::report::{self, FileReport};
+use super::report::{FileReport, ReportFormat};
 use super::{Exit, Stop};
 use crate::profile::Profile;
 use crate::project::files::{self, Text};
@@ -76,12 +76,9 @@ impl<'w> Loaded<'w> {
         match workspace.load(&input) {
             Ok((document, _)) => Ok(Self { document: Arc::new(document), profile, model: None }),
             Err(error) => {
-                report::to_stderr(&FileReport::new(
-                    &input.name,
-                    &input.text.content,
-                    None,
-                    &[rules::document::unreadable(error)],
-                ));
+                let mut report = FileReport::new(ReportFormat::Human, &input.name, &input.text.content);
+                report.add_all(None, &[rules::document::unreadable(error)]);
+                report.print_to_stderr();
                 Err(Stop::Quietly(exit))
             }
         }
@@ -91,14 +88,12 @@ impl<'w> Loaded<'w> {
         if let Some(model) = &self.model {
             return model.show(findings, &self.document);
         }
-        for finding in findings {
-            let source = self.document.source_of(finding.at);
-            report::to_stderr(&FileReport::new(
-                &source.name,
-                &source.text,
-                Some(&self.document),
-                std::slice::from_ref(finding),
-            ));
+        let source_of = |finding: &Finding| self.document.source_of(finding.at);
+        for in_one_file in findings.chunk_by(|one, other| source_of(one).base == source_of(other).base) {
+            let source = source_of(&in_one_file[0]);
+            let mut report = FileReport::new(ReportFormat::Human, &source.name, &source.text);
+            report.add_all(Some(&self.document), in_one_file);
+            report.print_to_stderr();
         }
     }
 

@@ -1,8 +1,8 @@
 //! The provider schema and the plan, compiled into a graph that says how to translate each part.
 
 use indexmap::IndexMap;
+use lean_string::LeanStr;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use smol_str::SmolStr;
 
 use crate::rewrite::{NullMeaning, Plan, REST_KEY, Shape, Step};
 use crate::schema::{Types, definitions, reference_to};
@@ -36,7 +36,7 @@ pub(super) struct Form {
 }
 
 pub(super) enum ObjectForm {
-    Object { properties: IndexMap<SmolStr, Property, FxBuildHasher>, rest: Option<(SmolStr, Pairs)> },
+    Object { properties: IndexMap<LeanStr, Property, FxBuildHasher>, rest: Option<(LeanStr, Pairs)> },
     Tuple { positions: Vec<FormId>, required: usize, rest: Option<FormId> },
     Wrapper(FormId),
 }

@@ -7,6 +7,7 @@ mod residual;
 use std::cell::OnceCell;
 use std::collections::VecDeque;
 
+use lean_string::LeanStr;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use conditions::conditional_properties;
@@ -204,7 +205,7 @@ impl<'s> Rewriter<'s> {
 /// Hands out names for new definitions that no other definition has.
 pub struct DefinitionNames {
     pub table: Keyword,
-    taken: FxHashSet<String>,
+    taken: FxHashSet<LeanStr>,
     last_suffix: FxHashMap<String, usize>,
 }
 
@@ -214,14 +215,14 @@ impl DefinitionNames {
         let table = definitions(&schema.root).next().map_or(usual, |(table, _)| table);
         Self {
             table,
-            taken: schema.references.definition_names().map(str::to_owned).collect(),
+            taken: definitions(&schema.root).map(|(_, definition)| definition.key.clone()).collect(),
             last_suffix: <_>::default(),
         }
     }
 
     pub fn claim(&mut self, wanted: &str) -> String {
         let mut name = wanted.to_owned();
-        while !self.taken.insert(name.clone()) {
+        while !self.taken.insert(name.as_str().into()) {
             let suffix = self.last_suffix.entry(wanted.to_owned()).or_insert(1);
             *suffix += 1;
             name = format!("{wanted}_{suffix}");

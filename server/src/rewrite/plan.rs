@@ -1,7 +1,7 @@
 //! What the rewrites did. Each step hangs on a node of the provider schema, so it follows that node
 //! when it moves and disappears with it. The preview lists the steps and the codec undoes them.
 
-use smol_str::SmolStr;
+use lean_string::LeanStr;
 
 use crate::syntax::{Node, Span};
 
@@ -23,7 +23,7 @@ pub enum Step {
 pub enum Shape {
     /// On an object: this property is required and nullable in answers.
     Optional {
-        name: SmolStr,
+        name: LeanStr,
         null: NullMeaning,
     },
     /// On an array: it stands for an object, as pairs of a key and a value.
@@ -32,7 +32,7 @@ pub enum Shape {
     },
     /// On an object: this property holds the pairs of its undeclared keys.
     Rest {
-        name: SmolStr,
+        name: LeanStr,
         keyword: Span,
     },
     /// On an object: it stands for an array. Positions from `required` on may be absent.

@@ -59,6 +59,7 @@ impl RuleSet {
     pub const AFTER_CHILDREN: Self = Self(1 << (SUBSCHEMA_RULES.len() - 1));
     pub const BEFORE_CHILDREN: Self = Self(Self::AFTER_CHILDREN.0 - 1);
 
+    pub const NONE: Self = Self(0);
     pub const ALL: Self = Self(u64::MAX);
 
     pub fn of(rules: &[&Rule]) -> Self {

@@ -124,7 +124,7 @@ pub fn restrict_to(node: &mut Node, types: Types) {
 
 /// Turns a subschema with several types into an `anyOf` with one branch for each.
 pub fn split_by_type(node: &mut Node, types: Types) {
-    let constraints = Node::object(node.members().iter().filter(|member| CONSTRAINTS.has(member.keyword)).cloned());
+    let constraints = Node::object(node.members_in(CONSTRAINTS).cloned());
     let branches = types.each().map(|(_, one)| {
         let mut branch = constraints.clone();
         restrict_to(&mut branch, one);

@@ -26,7 +26,7 @@ use rustc_hash::FxHashSet;
 
 pub use dialect::Dialect;
 pub use references::{Reach, References, Target, Unresolved, definition_of, definitions, reference_to};
-pub use size::Size;
+pub use size::{Size, characters};
 pub use types::Types;
 
 use crate::profile::Profile;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use smol_str::SmolStr;
+use lean_string::LeanStr;
 
 use super::walk::Slot;
 use super::{Types, shape};
@@ -25,7 +25,7 @@ pub struct Place {
     /// The keyword that holds the subschema. `None` at the root.
     pub holder: Option<Keyword>,
     /// The nearest property or definition.
-    pub name: Option<SmolStr>,
+    pub name: Option<LeanStr>,
     pub role: Role,
     /// Something else also judges this value, so only an exact fix keeps every verdict.
     pub shared: bool,
@@ -48,7 +48,7 @@ impl Place {
         containers: 0,
     };
 
-    pub fn definition(name: &str) -> Self {
+    pub fn definition(name: impl Into<LeanStr>) -> Self {
         Self { holder: Some(Defs), name: Some(name.into()), ..Self::ROOT }
     }
 
@@ -76,25 +76,21 @@ impl fmt::Display for Place {
 }
 
 /// What the children of one subschema inherit from it.
-pub struct Surroundings {
-    place: Place,
+pub struct Surroundings<'p> {
+    place: &'p Place,
+    types: Types,
     has_parts_for_branches: bool,
     is_reference: bool,
     has_positions: bool,
     has_listed_items: bool,
 }
 
-impl Surroundings {
-    pub fn of(node: &Node, place: &Place) -> Self {
-        let types = Types::declared(node).unwrap_or(Types::empty());
-        let place = Place {
-            objects: place.objects + usize::from(types.contains(Types::OBJECT)),
-            containers: place.containers + usize::from(types.intersects(Types::CONTAINERS)),
-            ..place.clone()
-        };
+impl<'p> Surroundings<'p> {
+    pub fn of(node: &Node, place: &'p Place) -> Self {
         let has_parts_for_branches = place.role == Role::Part || shape::is_tangled_union(node);
         Self {
             place,
+            types: Types::declared(node).unwrap_or(Types::empty()),
             has_parts_for_branches,
             is_reference: node.has(Ref),
             has_positions: node.has(PrefixItems),
@@ -104,7 +100,7 @@ impl Surroundings {
 
     pub fn place_of(&self, slot: Slot<'_>) -> Place {
         let role = match slot.keyword {
-            Defs | Definitions => return Place::definition(slot.name.map_or("", SmolStr::as_str)),
+            Defs | Definitions => return Place::definition(slot.name.cloned().unwrap_or_default()),
             _ if self.place.role == Role::Condition || self.is_reference => Role::Condition,
             AnyOf | OneOf if self.has_parts_for_branches => Role::Part,
             AllOf => Role::Part,
@@ -115,6 +111,14 @@ impl Surroundings {
         let name = if slot.keyword == Properties { slot.name } else { self.place.name.as_ref() };
         let is_remainder = matches!(slot.keyword, AdditionalProperties | PatternProperties | AdditionalItems)
             || slot.keyword == Items && self.has_positions;
-        Place { holder: Some(slot.keyword), name: name.cloned(), role, is_remainder, ..self.place }
+        Place {
+            holder: Some(slot.keyword),
+            name: name.cloned(),
+            role,
+            is_remainder,
+            shared: self.place.shared,
+            objects: self.place.objects + usize::from(self.types.contains(Types::OBJECT)),
+            containers: self.place.containers + usize::from(self.types.intersects(Types::CONTAINERS)),
+        }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::cell::OnceCell;
 
+use lean_string::LeanStr;
 use rustc_hash::{FxHashMap, FxHashSet};
-use smol_str::SmolStr;
 
 use super::vocabulary::{DEFINITIONS, REFERENCES};
 use super::{Dialect, scope, walk};
@@ -12,8 +12,8 @@ use crate::syntax::{Document, Member, Node, Span};
 
 pub struct References {
     root: Node,
-    defs: FxHashMap<SmolStr, Node>,
-    definitions: FxHashMap<SmolStr, Node>,
+    /// The root's definitions whose names need no escape: those in `$defs`, and those in `definitions`.
+    tables: [OnceCell<FxHashMap<LeanStr, Node>>; 2],
     /// Every reference but `#` and a plainly spelt root definition, by the span of its value.
     irregular: FxHashMap<Span, Result<Target, Unresolved>>,
     outlying: Vec<Node>,
@@ -51,12 +51,18 @@ pub enum Unresolved {
 
 /// The table and the name in a reference such as `#/$defs/Name`.
 pub fn definition_of(reference: &str) -> Option<(Keyword, &str)> {
-    let in_table =
-        |table: Keyword| Some((table, reference.strip_prefix("#/")?.strip_prefix(table.name())?.strip_prefix('/')?));
-    let needs_no_escape = |c: char| {
+    split_reference(reference).filter(|(_, name)| needs_no_escape(name))
+}
+
+fn split_reference(reference: &str) -> Option<(Keyword, &str)> {
+    let in_defs = || Some((Defs, reference.strip_prefix("#/$defs/")?));
+    reference.strip_prefix("#/definitions/").map(|name| (Definitions, name)).or_else(in_defs)
+}
+
+fn needs_no_escape(name: &str) -> bool {
+    name.chars().all(|c| {
         matches!(c, 'a'..='z' | '?'..='Z' | '0'..=';' | '&'..='.' | '!' | '$' | '=' | '_') || c.is_alphanumeric()
-    };
-    in_table(Definitions).or_else(|| in_table(Defs)).filter(|(_, name)| name.chars().all(needs_no_escape))
+    })
 }
 
 pub fn reference_to(table: Keyword, name: &str) -> String {
@@ -65,20 +71,15 @@ pub fn reference_to(table: Keyword, name: &str) -> String {
 
 /// The root's definitions, each with its table.
 pub fn definitions(root: &Node) -> impl Iterator<Item = (Keyword, &Member)> {
-    let tables = root.members().iter().filter(|member| DEFINITIONS.has(member.keyword));
+    let tables = root.members_in(DEFINITIONS);
     tables.flat_map(|table| table.value.members().iter().map(|definition| (table.keyword, definition)))
 }
 
 impl References {
     pub(super) fn index(document: &Document, root: &Node, dialect: Dialect) -> Self {
-        let table = |keyword| {
-            let schemas = root.table(keyword).iter().filter(|entry| walk::is_schema(&entry.value));
-            schemas.map(|entry| (entry.key.clone(), entry.value.clone())).collect()
-        };
         let mut references = Self {
             root: root.clone(),
-            defs: table(Defs),
-            definitions: table(Definitions),
+            tables: Default::default(),
             irregular: FxHashMap::default(),
             outlying: Vec::new(),
             any: false,
@@ -86,11 +87,11 @@ impl References {
         };
         let (mut any, mut all_plain, mut has_nested_resource) = (false, true, false);
         walk::each_node(root, &mut |node| {
-            for member in node.members() {
+            for member in node.members_in(REFERENCES.with(Id).with(Draft4Id)) {
                 if REFERENCES.has(member.keyword) {
                     any = true;
                     all_plain &= member.keyword == Ref && references.plain(&member.value).is_some();
-                } else if matches!(member.keyword, Id | Draft4Id) {
+                } else {
                     has_nested_resource |= node.id() != root.id();
                 }
             }
@@ -108,8 +109,15 @@ impl References {
         if text == "#" {
             return Some(&self.root);
         }
-        let (table, name) = definition_of(text)?;
-        if table == Defs { &self.defs } else { &self.definitions }.get(name)
+        let (table, name) = split_reference(text)?;
+        let by_name = || {
+            let entries = self.root.table(table);
+            let plain = entries.iter().filter(|entry| walk::is_schema(&entry.value) && needs_no_escape(&entry.key));
+            let mut by_name = FxHashMap::with_capacity_and_hasher(entries.len(), <_>::default());
+            by_name.extend(plain.map(|entry| (entry.key.clone(), entry.value.clone())));
+            by_name
+        };
+        self.tables[usize::from(table == Definitions)].get_or_init(by_name).get(name)
     }
 
     /// The target of the value of a `$ref`.
@@ -139,10 +147,6 @@ impl References {
 
     pub fn any(&self) -> bool {
         self.any
-    }
-
-    pub fn definition_names(&self) -> impl Iterator<Item = &str> {
-        self.defs.keys().chain(self.definitions.keys()).map(SmolStr::as_str)
     }
 
     /// Whether following `$ref` alone from this subschema comes back to it. One subschema of each

@@ -1,6 +1,6 @@
 //! The totals that a provider limits.
 
-use super::vocabulary::DEFINITIONS;
+use super::vocabulary::{DEFINITIONS, LITERALS};
 use super::{literal, walk};
 use crate::profile::Limits;
 use crate::syntax::Keyword::*;
@@ -19,24 +19,26 @@ pub struct Size {
 impl Size {
     pub fn of(root: &Node) -> Self {
         let mut size = Self::default();
-        walk::each_node(root, &mut |node| size.add(node));
+        walk::each_node(root, &mut |node| size.add(node, characters));
         size
     }
 
-    /// Counts one subschema without its children.
-    pub fn add(&mut self, node: &Node) {
-        for member in node.members() {
-            if member.keyword == Properties || DEFINITIONS.has(member.keyword) {
-                self.characters += member.value.members().iter().map(|entry| entry.key.chars().count()).sum::<usize>();
-            }
+    /// Counts one subschema without its children. `length` measures a name or a string.
+    pub fn add(&mut self, node: &Node, length: impl Fn(&str) -> usize) {
+        for member in node.members_in(DEFINITIONS.and(LITERALS).with(Properties)) {
+            let (entries, values) = (member.value.members(), member.value.elements());
+            self.properties += if member.keyword == Properties { entries.len() } else { 0 };
+            self.enum_values += if member.keyword == Enum { values.len() } else { 0 };
+            self.characters += match member.keyword {
+                Const => member.value.as_str().map_or(0, &length),
+                Enum => values.iter().filter_map(Node::as_str).map(&length).sum(),
+                _ => entries.iter().map(|entry| length(&entry.key)).sum(),
+            };
         }
-        self.properties += node.table(Properties).len();
-        self.enum_values += node.list(Enum).len();
-        self.characters += Self::literal_characters(node);
     }
 
     pub fn literal_characters(node: &Node) -> usize {
-        literal::values(node).filter_map(Node::as_str).map(|text| text.chars().count()).sum()
+        literal::values(node).filter_map(Node::as_str).map(characters).sum()
     }
 
     /// How many objects are nested inline from here down, this one included.
@@ -55,4 +57,8 @@ impl Size {
             && self.enum_values <= limits.enum_values
             && self.characters <= limits.characters
     }
+}
+
+pub fn characters(text: &str) -> usize {
+    bytecount::num_chars(text.as_bytes())
 }

@@ -1,7 +1,7 @@
 //! Visits subschemas. Data under `default`, `enum` or
 //! `examples` is never visited, and a property's name is never read as a keyword.
 
-use smol_str::SmolStr;
+use lean_string::LeanStr;
 
 use super::Types;
 use super::vocabulary::*;
@@ -13,7 +13,7 @@ use crate::syntax::Node;
 pub struct Slot<'a> {
     pub keyword: Keyword,
     /// Its key, under a keyword such as `properties`.
-    pub name: Option<&'a SmolStr>,
+    pub name: Option<&'a LeanStr>,
 }
 
 pub fn is_schema(node: &Node) -> bool {
@@ -25,7 +25,7 @@ pub fn is_object_schema(node: &Node) -> bool {
 }
 
 pub fn each_child<'a>(node: &'a Node, mut visit: impl FnMut(Slot<'a>, &'a Node)) {
-    for member in node.members().iter().filter(|member| HOLDS_SUBSCHEMAS.has(member.keyword)) {
+    for member in node.members_in(HOLDS_SUBSCHEMAS) {
         let (keyword, value) = (member.keyword, &member.value);
         let mut offer = |name, child: &'a Node| {
             if is_schema(child) {
@@ -46,15 +46,14 @@ pub fn each_child_mut(node: &mut Node, mut visit: impl FnMut(Slot<'_>, &mut Node
     if !node.keywords().has_any(HOLDS_SUBSCHEMAS) {
         return;
     }
-    for member in node.members_mut() {
-        let (keyword, value) = (member.keyword, &mut member.value);
-        let mut offer = |name: Option<&SmolStr>, child: &mut Node| {
+    for (keyword, _, value) in node.values_mut() {
+        let mut offer = |name: Option<&LeanStr>, child: &mut Node| {
             if is_schema(child) {
                 visit(Slot { keyword, name }, child);
             }
         };
         if HOLDS_TABLE.has(keyword) {
-            value.members_mut().iter_mut().for_each(|entry| offer(Some(&entry.key), &mut entry.value));
+            value.values_mut().for_each(|(_, name, child)| offer(Some(name), child));
         } else if value.is_array() && HOLDS_LIST.has(keyword) {
             value.elements_mut().iter_mut().for_each(|element| offer(None, element));
         } else if HOLDS_ONE.has(keyword) {
@@ -94,7 +93,7 @@ pub fn each_node_mut(node: &mut Node, visit: &mut impl FnMut(&mut Node)) {
 
 /// Every reference under a subschema, outside its tables of definitions.
 pub fn each_reference<'a>(node: &'a Node, visit: &mut impl FnMut(&'a Node)) {
-    node.members().iter().filter(|member| REFERENCES.has(member.keyword)).for_each(|member| visit(&member.value));
+    node.members_in(REFERENCES).for_each(|member| visit(&member.value));
     each_child(node, |slot, child| {
         if !DEFINITIONS.has(slot.keyword) {
             each_reference(child, visit);

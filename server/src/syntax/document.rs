@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Member, Node, Span, json, pointer, yaml};
+use super::{Member, Members, Node, Span, json, pointer, yaml};
 
 /// The largest input that is read.
 pub const MAX_BYTES: usize = 64 << 20;
@@ -128,24 +128,35 @@ impl Document {
         pointer::to(&self.source_of(span).root, span)
     }
 
-    /// A short range that stands for the key or value at `span`: a keyword with its scalar value,
-    /// the key of a container, or else its first character.
     pub fn highlight(&self, span: Span) -> Span {
-        let root = &self.source_of(span).root;
-        highlight_of(span, pointer::descend(root, span).last(), root)
+        self.locator().highlight(span)
     }
 
-    /// Gives both [`Self::pointer`] and [`Self::highlight`], quickly for spans in order.
-    pub fn locator(&self) -> impl FnMut(Span) -> (String, Span) {
-        let mut cursor = pointer::Cursor::new(&self.main.root);
-        move |span| {
-            let root = &self.source_of(span).root;
-            if !std::ptr::eq(root, cursor.root) {
-                cursor = pointer::Cursor::new(root);
-            }
-            let highlight = highlight_of(span, cursor.seek(span), root);
-            (cursor.pointer.clone(), highlight)
+    pub fn locator(&self) -> Locator<'_> {
+        Locator { document: self, cursor: pointer::Cursor::new(&self.main.root) }
+    }
+}
+
+/// Looks up one span after another, quickly where they are in order.
+pub struct Locator<'d> {
+    document: &'d Document,
+    cursor: pointer::Cursor<'d>,
+}
+
+impl Locator<'_> {
+    /// A short range that stands for the key or value at `span`: a keyword with its scalar value,
+    /// the key of a container, or else its first character.
+    pub fn highlight(&mut self, span: Span) -> Span {
+        let root = &self.document.source_of(span).root;
+        if !std::ptr::eq(root, self.cursor.root) {
+            self.cursor = pointer::Cursor::new(root);
         }
+        highlight_of(span, self.cursor.seek(span), root)
+    }
+
+    /// The JSON Pointer of the latest span.
+    pub fn pointer(&mut self) -> &str {
+        self.cursor.pointer()
     }
 }
 
@@ -165,13 +176,11 @@ fn highlight_of(span: Span, last: Option<pointer::Step<'_>>, root: &Node) -> Spa
 }
 
 /// Keeps the last member of each key, as JSON parsers do, and records the others.
-pub(super) fn without_duplicates(members: Arc<[Member]>, parent: Span, shadowed: &mut Vec<Shadowed>) -> Arc<[Member]> {
-    let distinct = if members.len() <= 16 {
-        let repeats = |index: usize| {
-            let member = &members[index];
-            members[..index].iter().any(|earlier| earlier.keyword == member.keyword && earlier.key == member.key)
-        };
-        !(1..members.len()).any(repeats)
+pub(super) fn without_duplicates(members: Members, parent: Span, shadowed: &mut Vec<Shadowed>) -> Members {
+    let distinct = if members.keywords().len() == members.len() {
+        true
+    } else if members.len() <= 16 {
+        !(1..members.len()).any(|index| members[..index].iter().any(|earlier| earlier.key == members[index].key))
     } else {
         members.iter().map(|member| &member.key).collect::<FxHashSet<_>>().len() == members.len()
     };
@@ -182,5 +191,5 @@ pub(super) fn without_duplicates(members: Arc<[Member]>, parent: Span, shadowed:
     let (kept, lost): (Vec<_>, Vec<_>) =
         members.iter().cloned().partition(|member| last[&member.key] == member.key_span);
     shadowed.extend(lost.into_iter().map(|member| Shadowed { winner: last[&member.key], member, parent }));
-    kept.into()
+    kept.into_iter().collect()
 }

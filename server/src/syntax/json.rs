@@ -3,15 +3,13 @@
 use jsonc_parser::ast;
 use jsonc_parser::common::{Range, Ranged};
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
-use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions, ParseResult};
-
-use smol_str::SmolStr;
+use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions, ParseResult, ParseStringErrorKind};
 
 use super::document::{Parsed, Shadowed, without_duplicates};
-use super::{Keyword, Member, Node, Quoted, Span, SyntaxError, Value, pointer};
+use super::{Member, Node, Quoted, Span, SyntaxError, Value, pointer};
 
 pub(super) fn parse(text: &str, base: usize) -> Result<Parsed, SyntaxError> {
-    let mut builder = Builder { text, base, shadowed: Vec::new(), error: None };
+    let mut builder = Builder { text, base, shadowed: Vec::new() };
     // The strict reading is the faster one, and its failure shows the first comment or comma.
     let (result, extension) = match read(text, false) {
         Err(error)
@@ -32,7 +30,7 @@ pub(super) fn parse(text: &str, base: usize) -> Result<Parsed, SyntaxError> {
     let value = result.value.ok_or_else(|| SyntaxError::new(Span::new(base, base), "there is no JSON value"))?;
     let root = builder.node(&value);
     let parsed = Parsed { root, shadowed: builder.shadowed, comments, extension };
-    builder.error.or_else(|| odd_space(text, base, &parsed)).map_or(Ok(parsed), Err)
+    odd_space(text, base, &parsed).map_or(Ok(parsed), Err)
 }
 
 /// jsonc-parser skips any Unicode space between values, such as the no-break spaces in text that
@@ -101,7 +99,6 @@ struct Builder<'a> {
     text: &'a str,
     base: usize,
     shadowed: Vec<Shadowed>,
-    error: Option<SyntaxError>,
 }
 
 impl Builder<'_> {
@@ -115,10 +112,7 @@ impl Builder<'_> {
             ast::Value::NullKeyword(_) => Value::Null,
             ast::Value::BooleanLit(flag) => Value::Bool(flag.value),
             ast::Value::NumberLit(number) => Value::Number(number.value.into()),
-            ast::Value::StringLit(string) => {
-                self.refuse_raw_controls(string.range);
-                Value::String(string.value.as_ref().into())
-            }
+            ast::Value::StringLit(string) => Value::String(string.value.as_ref().into()),
             ast::Value::Array(array) => Value::Array(array.elements.iter().map(|element| self.node(element)).collect()),
             ast::Value::Object(object) => {
                 let members = object.properties.iter().map(|property| self.member(property)).collect();
@@ -129,25 +123,8 @@ impl Builder<'_> {
     }
 
     fn member(&mut self, property: &ast::ObjectProp<'_>) -> Member {
-        let (key, range) = (property.name.as_str(), property.name.range());
-        let keyword = Keyword::of(key);
-        let key = if keyword == Keyword::Other {
-            self.refuse_raw_controls(range);
-            key.into()
-        } else {
-            SmolStr::new_static(keyword.name())
-        };
-        Member { key, keyword, key_span: self.span(range), value: self.node(&property.value) }
-    }
-
-    /// jsonc-parser lets a string run over a line end or hold a tab, which no JSON reader accepts.
-    fn refuse_raw_controls(&mut self, range: Range) {
-        let bytes = &self.text.as_bytes()[range.start..range.end];
-        if bytes.iter().fold(false, |found, &byte| found | (byte < b' ')) && self.error.is_none() {
-            let at = range.start + bytes.iter().take_while(|&&byte| byte >= b' ').count();
-            let message = "a string holds a raw line break, tab or control character: close the string, or escape it";
-            self.error = Some(SyntaxError::new(self.span(Range::new(range.start, at)), message));
-        }
+        let key_span = self.span(property.name.range());
+        Member { key_span, ..Member::named(property.name.as_str(), self.node(&property.value)) }
     }
 
     fn syntax_error(&self, error: &ParseError) -> SyntaxError {
@@ -155,13 +132,17 @@ impl Builder<'_> {
         let start = self.text.floor_char_boundary(start);
         let line_end = self.text[start..].find(['\r', '\n']).map_or(self.text.len(), |length| start + length);
         let span = self.span(Range::new(start, self.text.ceil_char_boundary(end.clamp(start, line_end))));
-        if matches!(error.kind(), ParseErrorKind::NestingDepthExceeded) {
-            return SyntaxError::too_deep(span);
+        match error.kind() {
+            ParseErrorKind::NestingDepthExceeded => SyntaxError::too_deep(span),
+            ParseErrorKind::String(ParseStringErrorKind::UnexpectedControlCharacter) => SyntaxError::new(
+                span,
+                "a string holds a raw line break, tab or control character: close the string, or escape it",
+            ),
+            other => {
+                let mut message = other.to_string();
+                message.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
+                SyntaxError::new(span, message)
+            }
         }
-        let mut message = error.kind().to_string();
-        if let Some(initial) = message.get_mut(..1) {
-            initial.make_ascii_lowercase();
-        }
-        SyntaxError::new(span, message)
     }
 }

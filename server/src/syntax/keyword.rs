@@ -128,6 +128,10 @@ impl Keywords {
         Self(self.0 & !other.0)
     }
 
+    pub const fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
     pub const fn has(self, keyword: Keyword) -> bool {
         self.0 & 1 << keyword as u8 != 0
     }

@@ -29,7 +29,7 @@ impl<'a> Lines<'a> {
         let offset = self.text.floor_char_boundary(offset);
         let between = self.offset.min(offset)..self.offset.max(offset);
         let bytes = self.text.as_bytes();
-        let mut breaks = memchr::memchr_iter(b'\n', &bytes[between.clone()]).count();
+        let mut breaks = bytecount::count(&bytes[between.clone()], b'\n');
         if self.has_returns {
             let is_alone = |at: &usize| bytes.get(between.start + at + 1) != Some(&b'\n');
             breaks += memchr::memchr_iter(b'\r', &bytes[between.clone()]).filter(is_alone).count();

@@ -2,12 +2,16 @@
 
 mod document;
 mod edit;
+mod equality;
 mod json;
 mod keyword;
 mod lines;
+mod members;
 pub mod number;
 pub mod pointer;
 mod quote;
+mod serde;
+mod span;
 mod tree;
 mod yaml;
 
@@ -16,5 +20,7 @@ pub use edit::{Edit, apply_edits, edits};
 pub use json::parse_value;
 pub use keyword::{Keyword, Keywords};
 pub use lines::{LineColumn, Lines};
+pub use members::{Member, Members};
 pub use quote::{Quoted, counted, printable, shorten};
-pub use tree::{Member, Node, Span, Value};
+pub use span::Span;
+pub use tree::{Node, Value};

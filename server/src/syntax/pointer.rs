@@ -51,35 +51,43 @@ pub fn node_at(root: &Node, span: Span) -> Option<&Node> {
 pub fn to(root: &Node, span: Span) -> String {
     let mut cursor = Cursor::new(root);
     cursor.seek(span);
-    cursor.pointer
+    cursor.pointer().to_owned()
 }
 
-/// Finds pointers one after another. Neighbours in the text share most of the way.
+/// Finds places one after another. Neighbours in the text share most of the way.
 pub struct Cursor<'a> {
     pub root: &'a Node,
-    pub pointer: String,
-    /// Each step, with the pointer's length before it.
-    trail: Vec<(Step<'a>, usize)>,
+    trail: Vec<Step<'a>>,
+    /// Spells the first steps of `trail`, as many as `starts` has entries.
+    pointer: String,
+    starts: Vec<usize>,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(root: &'a Node) -> Self {
-        Self { root, pointer: String::new(), trail: Vec::new() }
+        Self { root, trail: Vec::new(), pointer: String::new(), starts: Vec::new() }
     }
 
     /// Moves to the innermost key or value that holds `span`, and returns the last step there.
     pub fn seek(&mut self, span: Span) -> Option<Step<'a>> {
-        while let Some((_, length)) = self.trail.pop_if(|(step, _)| !step.node().span.contains(span)) {
-            self.pointer.truncate(length);
+        while self.trail.pop_if(|step| !step.node().span.contains(span)).is_some() {}
+        if let Some(&start) = self.starts.get(self.trail.len()) {
+            self.pointer.truncate(start);
+            self.starts.truncate(self.trail.len());
         }
-        for step in descend(self.trail.last().map_or(self.root, |(step, _)| step.node()), span) {
-            self.trail.push((step, self.pointer.len()));
-            match step {
+        self.trail.extend(descend(self.trail.last().map_or(self.root, |step| step.node()), span));
+        self.trail.last().copied()
+    }
+
+    pub fn pointer(&mut self) -> &str {
+        for step in &self.trail[self.starts.len()..] {
+            self.starts.push(self.pointer.len());
+            match *step {
                 Step::Member(member) => push(&mut self.pointer, &member.key),
                 Step::Element(index, _) => push_index(&mut self.pointer, index),
             }
         }
-        self.trail.last().map(|&(step, _)| step)
+        &self.pointer
     }
 }
 

@@ -127,7 +127,7 @@ impl Builder {
             let inherited = std::iter::once(&member.value).chain(member.value.elements()).flat_map(Node::members);
             merged.extend(inherited.filter(|inherited| taken.insert(&inherited.key)).cloned());
         }
-        Ok(Value::Object(merged.into()))
+        Ok(Value::Object(merged.into_iter().collect()))
     }
 
     fn add(&mut self, child: Anchored, anchor: usize) -> Result<(), SyntaxError> {

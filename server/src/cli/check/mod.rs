@@ -13,11 +13,11 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use super::args::Check;
 use super::fix::{Changes, Fixer};
-use super::report::{FileReport, Printer, ReportFormat};
+use super::report::{FileReport, Printer, ReportFormat, Tally, print_diff};
 use super::source::{is_stdin, read_input};
 use super::{Exit, Stop, complain};
 use crate::project::Workspace;
-use summary::{Summary, Tally};
+use summary::Summary;
 use targets::Target;
 
 /// What became of one target.
@@ -25,6 +25,8 @@ use targets::Target;
 struct Checked {
     /// Its findings, in the report's format.
     rendered: Vec<u8>,
+    /// `None` for a file that is none of our business.
+    schemas: Option<usize>,
     tally: Tally,
     changes: Changes,
     /// The text to print, for `--fix` on standard input.
@@ -33,9 +35,9 @@ struct Checked {
 }
 
 impl Checked {
-    fn count_in(self, summary: &mut Summary) {
-        summary.failures += usize::from(self.failure.is_some());
-        summary.add(self.tally, self.changes);
+    fn set_report(&mut self, report: FileReport<'_>, schemas: usize) {
+        (self.schemas, self.tally) = (Some(schemas), report.tally);
+        self.rendered = report.finish();
     }
 }
 
@@ -52,7 +54,7 @@ pub fn run(options: &Check, workspace: &Workspace) -> Result<Exit, Stop> {
 
     for checked in checked_models {
         show(&checked, options, &mut printer, false);
-        checked.count_in(&mut summary);
+        summary.add(checked);
     }
     in_order(
         &targets,
@@ -70,7 +72,7 @@ pub fn run(options: &Check, workspace: &Workspace) -> Result<Exit, Stop> {
                 progress.suspend(|| show(&checked, options, &mut printer, is_drawn));
             }
             progress.inc(1);
-            checked.count_in(&mut summary);
+            summary.add(checked);
         },
     )?;
     progress.finish_and_clear();
@@ -90,9 +92,12 @@ pub fn run(options: &Check, workspace: &Workspace) -> Result<Exit, Stop> {
 
 fn show(checked: &Checked, options: &Check, printer: &mut Printer, at_once: bool) {
     // A closed pipe must not stop the files that are still to be fixed.
-    io::stdout().write_all(checked.fixed_input.as_deref().unwrap_or_default()).ok();
-    super::report::print_diff(&checked.changes.diff);
-    if !options.diff {
+    if let Some(text) = &checked.fixed_input {
+        io::stdout().write_all(text).ok();
+    }
+    if options.diff {
+        print_diff(&checked.changes.diff);
+    } else {
         printer.add(&checked.rendered);
     }
     if at_once || checked.failure.is_some() {
@@ -104,7 +109,6 @@ fn show(checked: &Checked, options: &Check, printer: &mut Printer, at_once: bool
 /// Works on the targets in parallel, and hands over each result in the targets' order.
 fn in_order(
     targets: &[Target],
-
     work: impl Fn(&Target) -> Checked + Sync,
     mut accept: impl FnMut(Checked) + Send,
 ) -> Result<(), Stop> {
@@ -157,8 +161,6 @@ fn check_into(checked: &mut Checked, target: &Target, options: &Check, workspace
             });
         checked.fixed_input = checked.fixed_input.take().map(|_| analysis.input.text.to_bytes());
     }
-    let report = FileReport::of(&analysis);
-    checked.tally = Tally::of(&report, analysis.schemas);
-    options.format.render(&report, &mut checked.rendered);
+    checked.set_report(FileReport::of(options.format, &analysis), analysis.schemas);
     outcome
 }

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::Checked;
-use super::summary::Tally;
+
 use crate::cli::args::Check;
 use crate::cli::{Stop, models};
 use crate::models::{Location, ModelFinding, Sources, review};
@@ -55,8 +55,7 @@ fn file_of<'a>(
 
 fn render(name: &str, mut file: SourceFile, options: &Check) -> Checked {
     file.findings.sort_by_key(|found| found.location.range.start);
-    let report = models::report(name, &file.text, &file.findings);
-    let mut checked = Checked { tally: Tally::of(&report, file.models), ..Checked::default() };
-    options.format.render(&report, &mut checked.rendered);
+    let mut checked = Checked::default();
+    checked.set_report(models::report(options.format, name, &file.text, &file.findings), file.models);
     checked
 }

@@ -2,38 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use super::Checked;
 use crate::cli::args::Check;
-use crate::cli::fix::Changes;
-use crate::cli::report::FileReport;
+
+use crate::cli::report::Tally;
 use crate::cli::{Exit, counted};
-use crate::rules::Severity;
+
 use crate::syntax::printable;
-
-#[derive(Clone, Copy, Default)]
-pub struct Tally {
-    files: usize,
-    schemas: usize,
-    errors: usize,
-    warnings: usize,
-    safe_fixes: usize,
-    unsafe_fixes: usize,
-}
-
-impl Tally {
-    pub fn of(report: &FileReport<'_>, schemas: usize) -> Self {
-        let mut tally = Self { files: 1, schemas, ..Self::default() };
-        for entry in &report.entries {
-            tally.errors += usize::from(entry.severity == Severity::Error);
-            tally.warnings += usize::from(entry.severity == Severity::Warning);
-            tally.safe_fixes += usize::from(entry.fix.as_ref().is_some_and(|fix| fix.safe));
-            tally.unsafe_fixes += usize::from(entry.fix.as_ref().is_some_and(|fix| !fix.safe));
-        }
-        tally
-    }
-}
 
 #[derive(Default)]
 pub struct Summary {
+    files: usize,
+    schemas: usize,
     tally: Tally,
     fixed: BTreeMap<&'static str, usize>,
     changed_files: usize,
@@ -45,10 +25,11 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn add(&mut self, tally: Tally, changes: Changes) {
-        let total = &mut self.tally;
-        total.files += tally.files;
-        total.schemas += tally.schemas;
+    pub fn add(&mut self, checked: Checked) {
+        let (tally, changes, total) = (checked.tally, checked.changes, &mut self.tally);
+        self.failures += usize::from(checked.failure.is_some());
+        self.files += usize::from(checked.schemas.is_some());
+        self.schemas += checked.schemas.unwrap_or(0);
         total.errors += tally.errors;
         total.warnings += tally.warnings;
         total.safe_fixes += tally.safe_fixes;
@@ -62,7 +43,7 @@ impl Summary {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.tally.files == 0
+        self.files == 0
     }
 
     pub fn exit(&self, options: &Check) -> Exit {
@@ -77,7 +58,7 @@ impl Summary {
     }
 
     pub fn to_text(&self, options: &Check) -> String {
-        let Tally { files, schemas, errors, warnings, safe_fixes, unsafe_fixes } = self.tally;
+        let Tally { errors, warnings, safe_fixes, unsafe_fixes } = self.tally;
         let (fixed, wrote, holds) = if options.diff {
             ("Would fix", "Would write", "would no longer hold")
         } else {
@@ -104,7 +85,7 @@ impl Summary {
             lines.push(format!("The schemas {holds} these checks, so make them in your own code:"));
             lines.extend(self.dropped.iter().map(|check| format!("  {check}")));
         }
-        let checked = format!("{} in {}", counted(schemas, "schema"), counted(files, "file"));
+        let checked = format!("{} in {}", counted(self.schemas, "schema"), counted(self.files, "file"));
         match errors + warnings {
             _ if self.is_empty() => {}
             0 => lines.push(format!("Checked {checked}: nothing is refused.")),

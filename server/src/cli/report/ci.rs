@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode_byte, utf8_percent_encode};
 use quick_xml::escape::escape;
 use serde_json::json;
 
-use super::{Entry, FileReport, raw};
+use super::{Entry, raw};
 use crate::rules::{self, Severity};
-use crate::syntax::printable;
+use crate::syntax::{LineColumn, printable};
 
 pub fn github(entry: &Entry<'_>, out: &mut Vec<u8>) -> io::Result<()> {
     let level = match entry.severity {
@@ -16,25 +16,30 @@ pub fn github(entry: &Entry<'_>, out: &mut Vec<u8>) -> io::Result<()> {
         other => other.into(),
     };
     let (start, end) = (entry.start, entry.end);
-    raw(out, &["::", level, " file="]);
-    // In a workflow command, a line break ends the command, and a comma or colon ends a property.
-    percent_escape(entry.file, b"%,:", out)?;
+    raw(out, &["::", level, " file=", entry.file]);
     for (name, number) in
         [(",line=", start.line), (",col=", start.column), (",endLine=", end.line), (",endColumn=", end.column)]
     {
         raw(out, &[name, itoa::Buffer::new().format(number)]);
     }
     raw(out, &[",title=", entry.rule, "::"]);
-    percent_escape(&printable(&entry.message), b"%", out)?;
-    writeln!(out)
+    let message = printable(entry.message);
+    let message = if message.contains('%') { message.replace('%', "%25").into() } else { message };
+    raw(out, &[&message, "\n"]);
+    Ok(())
 }
 
-fn percent_escape<const N: usize>(text: &str, special: &[u8; N], out: &mut Vec<u8>) -> io::Result<()> {
-    let is_special = |byte: u8| special.iter().fold(byte.is_ascii_control(), |found, &other| found | (other == byte));
-    if !text.bytes().fold(false, |found, byte| found | is_special(byte)) {
-        return out.write_all(text.as_bytes());
+/// In a workflow command, a line break ends the command, and a comma or colon ends a property.
+pub fn github_property(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_ascii_control() || matches!(character, '%' | ',' | ':') {
+            escaped.push_str(percent_encode_byte(character as u8));
+        } else {
+            escaped.push(character);
+        }
     }
-    text.bytes().try_for_each(|byte| if is_special(byte) { write!(out, "%{byte:02X}") } else { out.write_all(&[byte]) })
+    escaped
 }
 
 fn sarif_level(severity: Severity) -> &'static str {
@@ -57,12 +62,13 @@ pub fn sarif_opening() -> String {
     )
 }
 
-pub fn sarif(entry: &Entry<'_>, out: &mut Vec<u8>) -> io::Result<()> {
+pub fn sarif_uri(file: &str) -> String {
     const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
-    let uri = url::Url::from_file_path(entry.file).map_or_else(
-        |()| utf8_percent_encode(&entry.file.replace(std::path::MAIN_SEPARATOR, "/"), ESCAPED).to_string(),
-        String::from,
-    );
+    let relative = |()| utf8_percent_encode(&file.replace(std::path::MAIN_SEPARATOR, "/"), ESCAPED).to_string();
+    url::Url::from_file_path(file).map_or_else(relative, String::from)
+}
+
+pub fn sarif(entry: &Entry<'_>, out: &mut Vec<u8>) -> io::Result<()> {
     // Even in plain text, SARIF reads `[text](target)` as a link.
     let text = entry.message.replace("](", "\\](");
     let region = json!({ "startLine": entry.start.line, "startColumn": entry.start.column, "endLine": entry.end.line, "endColumn": entry.end.column });
@@ -70,40 +76,32 @@ pub fn sarif(entry: &Entry<'_>, out: &mut Vec<u8>) -> io::Result<()> {
         "ruleId": entry.rule,
         "level": sarif_level(entry.severity),
         "message": { "text": text },
-        "locations": [{ "physicalLocation": { "artifactLocation": { "uri": uri }, "region": region } }],
+        "locations": [{ "physicalLocation": { "artifactLocation": { "uri": entry.file }, "region": region } }],
     });
     Ok(serde_json::to_writer(out, &result)?)
 }
 
-/// A suite for the file, with a case for each error or warning, or one that passes.
-pub fn junit(report: &FileReport<'_>, out: &mut Vec<u8>) -> io::Result<()> {
-    // XML cannot hold control characters, or these two, even as references.
-    let xml = |text: &str| escape(printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")).into_owned();
-    let failures: Vec<&Entry<'_>> = report.entries.iter().filter(|entry| entry.severity > Severity::Hint).collect();
-    let name = xml(report.name);
-    writeln!(
-        out,
-        r#"  <testsuite name="{name}" tests="{}" failures="{}" errors="0">"#,
-        failures.len().max(1),
-        failures.len()
-    )?;
-    if failures.is_empty() {
-        writeln!(out, r#"    <testcase name="schema-lsp" classname="{name}"/>"#)?;
+/// XML cannot hold control characters, or these two, even as references.
+fn xml(text: &str) -> String {
+    escape(printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")).into_owned()
+}
+
+/// A failing case for an error or a warning.
+pub fn junit_case(entry: &Entry<'_>, out: &mut Vec<u8>) -> io::Result<()> {
+    if entry.severity == Severity::Hint {
+        return Ok(());
     }
-    for entry in failures {
-        let (line, column, severity) = (entry.start.line, entry.start.column, <&str>::from(entry.severity));
-        writeln!(
-            out,
-            r#"    <testcase name="{} at {line}:{column}" classname="{name}" file="{name}" line="{line}">"#,
-            entry.rule
-        )?;
-        writeln!(
-            out,
-            r#"      <failure type="{severity}" message="{}">{}</failure>"#,
-            xml(&entry.message),
-            xml(&entry.one_line())
-        )?;
-        writeln!(out, "    </testcase>")?;
-    }
-    writeln!(out, "  </testsuite>")
+    let (LineColumn { line, column }, rule, severity) = (entry.start, entry.rule, <&str>::from(entry.severity));
+    let (file, message, body) = (xml(entry.file), xml(entry.message), xml(&entry.one_line()));
+    writeln!(out, r#"    <testcase name="{rule} at {line}:{column}" classname="{file}" file="{file}" line="{line}">"#)?;
+    writeln!(out, r#"      <failure type="{severity}" message="{message}">{body}</failure>"#)?;
+    writeln!(out, "    </testcase>")
+}
+
+/// A file's failing cases as a suite, or else a suite of one case that passes.
+pub fn junit_suite(file: &str, failures: usize, cases: &[u8]) -> Vec<u8> {
+    let (file, tests) = (xml(file), failures.max(1));
+    let opening = format!(r#"  <testsuite name="{file}" tests="{tests}" failures="{failures}" errors="0">"#);
+    let passing = format!("    <testcase name=\"schema-lsp\" classname=\"{file}\"/>\n");
+    [opening.as_bytes(), b"\n", if failures == 0 { passing.as_bytes() } else { cases }, b"  </testsuite>\n"].concat()
 }

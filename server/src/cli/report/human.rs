@@ -26,8 +26,8 @@ pub fn render(text: &str, entry: &Entry<'_>, out: &mut Vec<u8>) -> io::Result<()
     let gutter = " ".repeat(line.ilog10() as usize + 1);
     let [before, marked, after] = excerpt(text, entry);
     let (indent, carets) = (" ".repeat(before.width()), "^".repeat(marked.width().max(1)));
-    writeln!(out, "{level}{severity}[{}]{level:#}{BOLD}: {}{BOLD:#}", entry.rule, printable(&entry.message))?;
-    writeln!(out, "{gutter}{MARGIN}-->{MARGIN:#} {}:{line}:{column}", printable(entry.file))?;
+    writeln!(out, "{level}{severity}[{}]{level:#}{BOLD}: {}{BOLD:#}", entry.rule, printable(entry.message))?;
+    writeln!(out, "{gutter}{MARGIN}-->{MARGIN:#} {}:{line}:{column}", entry.file)?;
     writeln!(out, "{gutter} {MARGIN}|{MARGIN:#}")?;
     writeln!(out, "{MARGIN}{line} |{MARGIN:#} {before}{marked}{after}")?;
     writeln!(out, "{gutter} {MARGIN}|{MARGIN:#} {indent}{level}{carets}{level:#}")?;

@@ -7,10 +7,12 @@ use super::{Entry, raw};
 use crate::syntax::LineColumn;
 
 pub fn render(entry: &Entry<'_>, out: &mut Vec<u8>) -> io::Result<()> {
-    text(out, r#"{"file":"#, entry.file);
-    raw(out, &[r#","rule":""#, entry.rule, r#"","severity":""#, entry.severity.into(), "\""]);
-    text(out, r#","message":"#, &entry.message);
-    text(out, r#","pointer":"#, &entry.pointer);
+    raw(
+        out,
+        &[r#"{"file":"#, entry.file, r#","rule":""#, entry.rule, r#"","severity":""#, entry.severity.into(), "\""],
+    );
+    text(out, r#","message":"#, entry.message);
+    text(out, r#","pointer":"#, entry.pointer);
     position(out, r#","start":"#, entry.start);
     position(out, r#","end":"#, entry.end);
     match &entry.fix {

@@ -3,15 +3,17 @@
 mod ci;
 mod human;
 mod json;
+mod printer;
 
-use std::borrow::Cow;
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::Write;
 use std::ops::Range;
 
 use clap::ValueEnum;
 
+pub use printer::{Printer, print_diff};
+
 use crate::project::{Analysis, generate};
-use crate::rules::{Effect, Finding, Severity};
+use crate::rules::{Effect, Finding, Fix, Severity};
 use crate::syntax::{Document, Format, LineColumn, Lines, printable};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -30,92 +32,133 @@ pub enum ReportFormat {
     Junit,
 }
 
-/// One file's findings, located.
+/// One file's part of a report, written as its findings are added.
 pub struct FileReport<'a> {
-    pub name: &'a str,
-    pub text: &'a str,
-    pub entries: Vec<Entry<'a>>,
+    format: ReportFormat,
+    /// The file's name, spelt as the format needs it.
+    file: String,
+    text: &'a str,
+    lines: Lines<'a>,
+    /// The file is not edited, so each fix generates a provider file instead.
+    fixes_generate: bool,
+    pub tally: Tally,
+    out: Vec<u8>,
 }
 
-pub struct Entry<'a> {
-    pub file: &'a str,
-    pub rule: &'static str,
-    pub severity: Severity,
-    pub message: Cow<'a, str>,
-    pub pointer: String,
-    pub start: LineColumn,
-    pub end: LineColumn,
-    pub fix: Option<FixEntry<'a>>,
-    pub api_error: Option<&'a str>,
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub errors: usize,
+    pub warnings: usize,
+    pub safe_fixes: usize,
+    pub unsafe_fixes: usize,
+}
+
+/// A finding, located.
+struct Entry<'a> {
+    file: &'a str,
+    rule: &'static str,
+    severity: Severity,
+    message: &'a str,
+    pointer: &'a str,
+    start: LineColumn,
+    end: LineColumn,
+    fix: Option<FixEntry<'a>>,
+    api_error: Option<&'a str>,
     /// The bytes of the file to underline.
-    pub range: Range<usize>,
+    range: Range<usize>,
 }
 
-pub struct FixEntry<'a> {
-    pub title: &'a str,
-    pub effect: Effect,
-    pub safe: bool,
+struct FixEntry<'a> {
+    title: &'a str,
+    effect: Effect,
+    safe: bool,
 }
 
 impl<'a> FileReport<'a> {
-    /// All the findings must be in the file that `text` is.
-    pub fn new(name: &'a str, text: &'a str, document: Option<&Document>, findings: &'a [Finding]) -> Self {
-        let (mut lines, mut locator) = (Lines::new(text), document.map(Document::locator));
-        let entry = |finding: &'a Finding| {
-            let (pointer, span) = locator.as_mut().map_or((String::new(), finding.at), |locate| locate(finding.at));
-            let base = document.map_or(0, |document| document.source_of(span).base);
-            let range = span.start as usize - base..span.end as usize - base;
-            Entry {
-                file: name,
-                rule: finding.rule.code,
-                severity: finding.severity,
-                message: Cow::Borrowed(&finding.message),
-                pointer,
-                start: lines.locate(range.start),
-                end: lines.locate(range.end),
-                fix: finding.fix.as_ref().map(|fix| FixEntry {
-                    title: &fix.title,
-                    effect: fix.effect,
-                    safe: fix.is_safe(),
-                }),
-                api_error: finding.api_error.as_deref(),
-                range,
-            }
-        };
-        Self { name, text, entries: findings.iter().map(entry).collect() }
+    pub fn new(format: ReportFormat, name: &str, text: &'a str) -> Self {
+        let (file, lines) = (format.file_name(name), Lines::new(text));
+        Self { format, file, text, lines, fixes_generate: false, tally: Tally::default(), out: Vec::new() }
     }
 
-    pub fn of(analysis: &'a Analysis) -> Self {
+    pub fn of(format: ReportFormat, analysis: &'a Analysis) -> Self {
         let input = &analysis.input;
-        let mut report = Self::new(&input.name, &input.text.content, analysis.document.as_deref(), &analysis.findings);
-        if input.format == Format::Yaml && analysis.settings.generates.is_none() {
-            for fix in report.entries.iter_mut().filter_map(|entry| entry.fix.as_mut()) {
-                *fix = FixEntry { title: generate::SETUP_TITLE, safe: true, ..*fix };
-            }
-        }
+        let mut report = Self::new(format, &input.name, &input.text.content);
+        report.fixes_generate = input.format == Format::Yaml && analysis.settings.generates.is_none();
+        report.add_all(analysis.document.as_deref(), &analysis.findings);
         report
+    }
+
+    /// The findings must be in this file. There is no document where the text does not parse.
+    pub fn add_all(&mut self, document: Option<&Document>, findings: &[Finding]) {
+        self.out.reserve(findings.len() * 512);
+        let Some(document) = document else {
+            return findings.iter().for_each(|finding| self.add(finding, None, "", finding.at.range()));
+        };
+        let mut locator = document.locator();
+        for finding in findings {
+            let (span, base) = (locator.highlight(finding.at), document.source_of(finding.at).base);
+            let range = span.start as usize - base..span.end as usize - base;
+            self.add(finding, finding.fix.as_ref(), locator.pointer(), range);
+        }
+    }
+
+    pub fn add(&mut self, finding: &Finding, fix: Option<&Fix>, pointer: &str, range: Range<usize>) {
+        let fix = fix.map(|fix| FixEntry {
+            title: if self.fixes_generate { generate::SETUP_TITLE } else { &fix.title },
+            effect: fix.effect,
+            safe: self.fixes_generate || fix.is_safe(),
+        });
+        self.tally.errors += usize::from(finding.severity == Severity::Error);
+        self.tally.warnings += usize::from(finding.severity == Severity::Warning);
+        self.tally.safe_fixes += usize::from(fix.as_ref().is_some_and(|fix| fix.safe));
+        self.tally.unsafe_fixes += usize::from(fix.as_ref().is_some_and(|fix| !fix.safe));
+        let entry = Entry {
+            file: &self.file,
+            rule: finding.rule.code,
+            severity: finding.severity,
+            message: &finding.message,
+            pointer,
+            start: self.lines.locate(range.start),
+            end: self.lines.locate(range.end),
+            fix,
+            api_error: finding.api_error.as_deref(),
+            range,
+        };
+        let out = &mut self.out;
+        if !out.is_empty() {
+            out.extend_from_slice(self.format.separator());
+        }
+        let written = match self.format {
+            ReportFormat::Human => human::render(self.text, &entry, out),
+            ReportFormat::Concise => writeln!(out, "{}", entry.one_line()),
+            ReportFormat::Json => json::render(&entry, out),
+            ReportFormat::Github => ci::github(&entry, out),
+            ReportFormat::Sarif => ci::sarif(&entry, out),
+            ReportFormat::Junit => ci::junit_case(&entry, out),
+        };
+        written.expect("a vector accepts any write");
+    }
+
+    /// The parts of several files are joined by [`ReportFormat::separator`].
+    pub fn finish(self) -> Vec<u8> {
+        match self.format {
+            ReportFormat::Junit => ci::junit_suite(&self.file, self.tally.errors + self.tally.warnings, &self.out),
+            _ => self.out,
+        }
+    }
+
+    pub fn print_to_stderr(self) {
+        anstream::stderr().write_all(&self.finish()).ok();
     }
 }
 
 impl ReportFormat {
-    /// Appends one file's part of the report. Parts are joined by [`Self::separator`].
-    pub fn render(self, report: &FileReport<'_>, out: &mut Vec<u8>) {
-        out.reserve(report.entries.len() * 450);
-        if self == Self::Junit {
-            return ci::junit(report, out).expect("a vector accepts any write");
-        }
-        for (index, entry) in report.entries.iter().enumerate() {
-            if index > 0 {
-                out.extend_from_slice(self.separator());
-            }
-            let written = match self {
-                Self::Human => human::render(report.text, entry, out),
-                Self::Json => json::render(entry, out),
-                Self::Github => ci::github(entry, out),
-                Self::Sarif => ci::sarif(entry, out),
-                Self::Concise | Self::Junit => writeln!(out, "{}", entry.one_line()),
-            };
-            written.expect("a vector accepts any write");
+    fn file_name(self, name: &str) -> String {
+        match self {
+            Self::Human | Self::Concise | Self::Junit => printable(name).into_owned(),
+            Self::Json => json_escape_simd::escape(name),
+            Self::Github => ci::github_property(name),
+            Self::Sarif => ci::sarif_uri(name),
         }
     }
 
@@ -148,81 +191,10 @@ impl Entry<'_> {
         let LineColumn { line, column } = self.start;
         format!(
             "{}:{line}:{column}: {}[{}]: {}",
-            printable(self.file),
+            self.file,
             <&str>::from(self.severity),
             self.rule,
-            printable(&self.message)
+            printable(self.message)
         )
-    }
-}
-
-/// Writes a report as its parts arrive. After a failed write it drops the rest, so that the run
-/// still finishes and its exit status still tells the truth.
-pub struct Printer {
-    format: ReportFormat,
-    out: BufWriter<Box<dyn Write + Send>>,
-    closing: &'static str,
-    has_parts: bool,
-    outcome: io::Result<()>,
-}
-
-impl Printer {
-    pub fn open(format: ReportFormat, on_stderr: bool) -> Self {
-        let out: Box<dyn Write + Send> = match (on_stderr, format) {
-            (true, _) => Box::new(anstream::stderr()),
-            (false, ReportFormat::Human) => Box::new(anstream::stdout()),
-            (false, _) => Box::new(io::stdout()),
-        };
-        let (opening, closing) = format.frame();
-        let mut printer =
-            Self { format, out: BufWriter::with_capacity(1 << 17, out), closing, has_parts: false, outcome: Ok(()) };
-        printer.write(opening.as_bytes());
-        printer
-    }
-
-    pub fn add(&mut self, part: &[u8]) {
-        if !part.is_empty() && std::mem::replace(&mut self.has_parts, true) {
-            self.write(self.format.separator());
-        }
-        self.write(part);
-    }
-
-    pub fn write(&mut self, bytes: &[u8]) {
-        if self.outcome.is_ok() {
-            self.outcome = self.out.write_all(bytes);
-        }
-    }
-
-    pub fn flush(&mut self) {
-        if self.outcome.is_ok() {
-            self.outcome = self.out.flush();
-        }
-    }
-
-    pub fn close(mut self) -> io::Result<()> {
-        self.write(self.closing.as_bytes());
-        self.flush();
-        self.outcome.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
-    }
-}
-
-pub fn to_stderr(report: &FileReport<'_>) {
-    let mut rendered = Vec::new();
-    ReportFormat::Human.render(report, &mut rendered);
-    anstream::stderr().write_all(&rendered).ok();
-}
-
-/// On a terminal the diff is for reading. Anywhere else it must apply, byte for byte.
-pub fn print_diff(diff: &str) {
-    if !io::stdout().is_terminal() {
-        return drop(io::stdout().write_all(diff.as_bytes()));
-    }
-    for line in diff.lines() {
-        let style = match line.as_bytes().first() {
-            Some(b'+') => anstyle::AnsiColor::Green.on_default(),
-            Some(b'-') => anstyle::AnsiColor::Red.on_default(),
-            _ => anstyle::Style::new(),
-        };
-        writeln!(anstream::stdout(), "{style}{}{style:#}", human::visible(line)).ok();
     }
 }

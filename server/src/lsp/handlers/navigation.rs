@@ -16,7 +16,7 @@ fn links(revision: &Revision) -> Vec<(Span, Span)> {
     for found in analysis.contents().schemas() {
         let schema = Schema::new(document, found.root.clone(), found.purpose(), analysis.profile);
         let mut collect = |node: &Node| {
-            let references = node.members().iter().filter(|member| REFERENCES.has(member.keyword));
+            let references = node.members_in(REFERENCES);
             links.extend(
                 references
                     .filter_map(|member| Some((member.span(), schema.references.resolve(&member.value).ok()?.span))),

@@ -67,7 +67,7 @@ fn union_keyword(node: &Node) -> Keyword {
 /// The constraints beside the union, unless there are too many to copy into each branch.
 fn siblings(node: &Node) -> Option<Node> {
     let keywords = CONSTRAINTS.except(Keywords::of(&[union_keyword(node)]));
-    let siblings = Node::object(node.members().iter().filter(|member| keywords.has(member.keyword)).cloned());
+    let siblings = Node::object(node.members_in(keywords).cloned());
     let size = siblings.size();
     (size <= 8 || size * (shape::branches(node).len() - 1) <= MOST_COPIED).then_some(siblings)
 }

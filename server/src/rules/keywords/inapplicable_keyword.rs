@@ -23,7 +23,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     if !site.keywords.has_any(idle) {
         return;
     }
-    for member in site.node.members().iter().filter(|member| idle.has(member.keyword)) {
+    for member in site.node.members_in(idle) {
         // Draft 3's `"required": true` is reported as malformed.
         if member.keyword == Required && member.value.is_bool() {
             continue;

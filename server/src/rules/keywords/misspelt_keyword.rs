@@ -1,7 +1,7 @@
 use std::cell::RefCell;
 
+use lean_string::LeanStr;
 use rustc_hash::FxHashMap;
-use smol_str::SmolStr;
 use strum::VariantArray;
 
 use crate::rules::prelude::*;
@@ -45,7 +45,7 @@ pub fn misspellings(node: &Node) -> impl Iterator<Item = (&Member, Keyword)> {
 }
 
 fn likely_keyword(member: &Member) -> Option<Keyword> {
-    thread_local!(static VERDICTS: RefCell<FxHashMap<SmolStr, Option<Keyword>>> = RefCell::default());
+    thread_local!(static VERDICTS: RefCell<FxHashMap<LeanStr, Option<Keyword>>> = RefCell::default());
     // A prefix is how people switch a keyword off or mark one as their own, and OpenAPI has `example`.
     let is_deliberate = member.key.starts_with(['_', '@', '$', '/']) && !member.key.starts_with("$def");
     if is_deliberate || member.key.starts_with("x-") || matches!(&*member.key, "example" | "$default") {

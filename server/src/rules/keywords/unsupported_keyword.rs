@@ -67,7 +67,7 @@ fn group_of(keyword: Keyword) -> Keywords {
 
 fn fix_for(site: &Site<'_>, member: &Member, group: Keywords) -> Fix {
     let is_ignored = site.schema.dialect.unknown_keywords().has(member.keyword);
-    let mut members = site.node.members().iter().filter(|member| group.has(member.keyword));
+    let mut members = site.node.members_in(group);
     if let Some(plain) = plain_equivalent(site.schema, site.node, member.keyword) {
         Fix::new(Effect::Exact, format!("Write it as `{}`", plain.name()), rewrite)
     } else if members.any(|member| is_check(site.schema, site.node, site.node, member)) {

@@ -55,7 +55,7 @@ pub fn rule_for(reach: Reach) -> &'static Rule {
 pub(super) fn irregular<'a>(
     site: &'a Site<'_>,
 ) -> impl Iterator<Item = (Span, Quoted<'a>, Result<(Reach, Span), &'a Unresolved>)> {
-    site.node.members().iter().filter(|member| REFERENCES.has(member.keyword)).filter_map(|member| {
+    site.node.members_in(REFERENCES).filter_map(|member| {
         let outcome = site.schema.references.irregular(member.value.span)?.as_ref();
         Some((
             member.value.span,

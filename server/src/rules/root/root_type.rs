@@ -23,7 +23,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     }
     let at = root.member(Type).map_or(root.span, |member| member.key_span);
     let banned = if site.is_strict() { LITERALS } else { LITERALS.with(Not) };
-    if let Some(member) = root.members().iter().find(|member| banned.has(member.keyword)) {
+    if let Some(member) = root.members_in(banned).next() {
         report
             .add(
                 member.key_span,

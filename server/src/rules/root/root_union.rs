@@ -16,7 +16,7 @@ conditions on its properties, the root stays and the union becomes a residual ch
 };
 
 fn check(site: &Site<'_>, report: &mut Report<'_>) {
-    let Some(union) = site.node.members().iter().find(|member| UNIONS.has(member.keyword)) else { return };
+    let Some(union) = site.node.members_in(UNIONS).next() else { return };
     let (advice, fix) = if only_adds_conditions(site) {
         let fix = Fix::new(Effect::Loosens, "Move the union into the description", |rewriter, root, _| {
             rewriter.omit(root, UNIONS)

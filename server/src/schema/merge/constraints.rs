@@ -22,7 +22,7 @@ pub(super) fn intersect(schema: &Schema<'_>, parts: &[Node], omitted: &mut Vec<N
     let mut has_objects = false;
     for part in parts {
         let mut done = Keywords::NONE;
-        for member in part.members().iter().filter(|member| CONSTRAINTS.has(member.keyword)) {
+        for member in part.members_in(CONSTRAINTS) {
             let keyword = member.keyword;
             if done.has(keyword) {
                 continue;
@@ -54,7 +54,7 @@ pub(super) fn intersect(schema: &Schema<'_>, parts: &[Node], omitted: &mut Vec<N
 }
 
 fn select(node: &Node, group: Keywords) -> Node {
-    Node::object(node.members().iter().filter(|member| group.has(member.keyword)).cloned())
+    Node::object(node.members_in(group).cloned())
 }
 
 fn replace(merged: &mut Node, group: Keywords, replacement: &Node) {

@@ -1,0 +1,62 @@
+//! Nodes as serde_json's values, and as JSON text.
+
+use serde::ser::{Error, Serialize, Serializer};
+
+use super::{Member, Node, Value};
+
+impl Node {
+    pub fn to_json(&self) -> serde_json::Value {
+        use serde_json::Value as Json;
+        match &self.value {
+            Value::Null => Json::Null,
+            Value::Bool(flag) => Json::Bool(*flag),
+            Value::Number(digits) => Json::Number(digits.parse().expect("the parsers keep JSON numbers only")),
+            Value::String(text) => Json::String(text.as_str().to_owned()),
+            Value::Array(elements) => elements.iter().map(Self::to_json).collect(),
+            Value::Object(members) => {
+                members.iter().map(|member| (member.key.as_str(), member.value.to_json())).collect()
+            }
+        }
+    }
+
+    pub fn pretty(&self) -> String {
+        format!("{self:#}")
+    }
+}
+
+impl From<&serde_json::Value> for Node {
+    fn from(json: &serde_json::Value) -> Self {
+        use serde_json::Value as Json;
+        match json {
+            Json::Null => Self::null(),
+            Json::Bool(flag) => (*flag).into(),
+            Json::Number(number) => Value::Number(number.as_str().into()).into(),
+            Json::String(text) => text.as_str().into(),
+            Json::Array(elements) => Self::array(elements.iter().map(Self::from)),
+            Json::Object(members) => Self::object(members.iter().map(|(key, value)| Member::named(key, value))),
+        }
+    }
+}
+
+impl Serialize for Node {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.value {
+            Value::Null => serializer.serialize_unit(),
+            Value::Bool(flag) => serializer.serialize_bool(*flag),
+            Value::Number(digits) => digits.parse::<serde_json::Number>().map_err(Error::custom)?.serialize(serializer),
+            Value::String(text) => serializer.serialize_str(text),
+            Value::Array(elements) => serializer.collect_seq(elements.iter()),
+            Value::Object(members) => {
+                serializer.collect_map(members.iter().map(|member| (&*member.key, &member.value)))
+            }
+        }
+    }
+}
+
+/// Compact JSON, or indented JSON with `{:#}`.
+impl std::fmt::Display for Node {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let json = if formatter.alternate() { serde_json::to_string_pretty(self) } else { serde_json::to_string(self) };
+        formatter.write_str(&json.map_err(|_| std::fmt::Error)?)
+    }
+}
