@@ -76,7 +76,7 @@ fn dispatch(arguments: Arguments) -> Result<Exit, Stop> {
     let workspace = Workspace::new(vec![folder], arguments.profile);
     match arguments.command {
         None => Ok(if crate::lsp::serve(arguments.profile)? { Exit::Fine } else { Exit::Rejected }),
-        Some(Command::Check(options)) => check::run(&options, &workspace),
+        Some(Command::Check(options)) => check::run(&options, workspace),
         Some(Command::Convert(options)) => convert::convert(&options, &workspace),
         Some(Command::Preview(options)) => convert::preview(&options, &workspace),
         Some(Command::Decode(options)) => codec::decode(&options, &workspace),

@@ -30,7 +30,7 @@ pub fn read_input(
     workspace: &Workspace,
 ) -> Result<Input, String> {
     let (text, shown) =
-        if is_stdin(path) { (Text::read_from(io::stdin(), 0), stdin_name) } else { (Text::read(path), Some(path)) };
+        if is_stdin(path) { (Text::read_from(io::stdin()), stdin_name) } else { (Text::read(path), Some(path)) };
     let text = text.map_err(|error| unreadable(path, &error))?;
     // JSON is YAML too, but a broken JSON text deserves JSON's error.
     let looks_like_yaml =

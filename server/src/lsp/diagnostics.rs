@@ -100,6 +100,12 @@ impl Shown {
     pub fn new(finding: &Finding, document: Option<&Document>) -> Self {
         let highlight = |span| document.map_or(span, |document| document.highlight(span));
         let is_here = |&(span, _): &(Span, &str)| document.is_some_and(|document| document.is_in_main(span));
+        let mut message = String::with_capacity(finding.message.len() + 128);
+        message.push_str(&finding.message);
+        if let Some(wording) = &finding.api_error {
+            message.push_str("\nThe API reports this as: ");
+            wording.append_to(&mut message);
+        }
         Self {
             span: highlight(finding.at),
             severity: match finding.severity {
@@ -108,10 +114,7 @@ impl Shown {
                 Severity::Hint => DiagnosticSeverity::HINT,
             },
             code: finding.rule.code,
-            message: match &finding.api_error {
-                Some(wording) => [&finding.message, "\nThe API reports this as: ", wording].concat(),
-                None => finding.message.clone(),
-            },
+            message,
             related: finding.related.filter(is_here).map(|(span, label)| (highlight(span), label)),
         }
     }

@@ -3,7 +3,7 @@
 use super::{Normalized, Reshape, Residual, RootIsNever, Selection, fix, normalize, outcome, usage};
 use crate::profile::Profile;
 use crate::rewrite::Plan;
-use crate::rules::{self, Finding, Mode, Severity};
+use crate::rules::{self, Detail, Finding, Mode, Severity};
 use crate::schema::envelope::{Contents, Found, Purpose};
 use crate::schema::vocabulary::{DEFINITIONS, KNOWN_TO_PASS};
 use crate::schema::{Schema, walk};
@@ -33,7 +33,7 @@ impl Conversion {
         // What only a residual check holds must make sense too, since the codec will validate with it.
         let mut obstacles = rules::faults_without_meaning(&schema.with_root(bundled.clone()));
         if obstacles.is_empty() && left_errors {
-            rules::check_schema(&schema.with_root(provider.clone()), Mode::Strict, &mut obstacles);
+            rules::check_schema(&schema.with_root(provider.clone()), Mode::Strict, Detail::Messages, &mut obstacles);
             obstacles.retain(|finding| finding.severity == Severity::Error);
         }
         if !obstacles.is_empty() {

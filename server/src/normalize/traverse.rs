@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{RootIsNever, Selection, never};
 use crate::rewrite::{Context, Rewriter};
-use crate::rules::{self, Action, Finding, Mode, Rule, RuleSet, Severity, Site};
+use crate::rules::{self, Action, Detail, Finding, Mode, Rule, RuleSet, Severity, Site};
 use crate::schema::place::{Place, Role, Surroundings};
 use crate::schema::vocabulary::{DEFINITIONS, IDENTITY, IN_PLACE, UNIONS};
 use crate::schema::walk;
@@ -199,7 +199,7 @@ impl Traversal<'_, '_> {
         stuck: &[&Rule],
         node: &Node,
     ) -> Option<(&'static Rule, rules::Rewrite, Vec<Span>)> {
-        let site = Site::new(self.rewriter.schema, self.mode, node, &self.rewriter.context.place);
+        let site = Site::new(self.rewriter.schema, self.mode, Detail::Fixes, node, &self.rewriter.context.place);
         self.findings.clear();
         site.triggered_rules().among(rules).find_map(|rule| {
             let earlier = self.findings.len();

@@ -9,7 +9,7 @@ use super::generate::{self, Output};
 use super::{Workspace, discover, links, suppress};
 use crate::normalize::{self, Fixed, Selection};
 use crate::profile::Profile;
-use crate::rules::{self, Finding};
+use crate::rules::{self, Detail, Finding};
 use crate::schema::envelope::{Contents, Found};
 use crate::schema::sniff;
 use crate::syntax::{Document, Format, SyntaxError};
@@ -103,7 +103,9 @@ impl Workspace {
 
     fn check(&self, analysis: &mut Analysis, document: Arc<Document>) {
         let contents = Contents::of(&document.main.root, true);
-        let mut findings = rules::check_document(&document, &contents, analysis.profile);
+        // In a source, whether a finding has a fix decides whether it is one.
+        let detail = if analysis.settings.is_source() { Detail::Everything } else { self.detail };
+        let mut findings = rules::check_document(&document, &contents, analysis.profile, detail);
         if analysis.settings.is_source() {
             generate::keep_faults_of_source(&mut findings);
         }

@@ -9,6 +9,9 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::syntax::{Format, MAX_BYTES, Span, SyntaxError};
 
+/// Enough of a file to tell a schema from other data.
+const OPENING_BYTES: usize = 1 << 16;
+
 #[derive(Clone)]
 pub struct Text {
     pub content: Arc<String>,
@@ -24,19 +27,30 @@ impl Text {
     }
 
     pub fn read(path: &Path) -> io::Result<Self> {
-        let file = File::open(path)?;
+        let (file, mut bytes) = (File::open(path)?, Vec::with_capacity(OPENING_BYTES));
+        // Most files end here, and asking for their length would take as long as reading them.
+        if (&file).take(OPENING_BYTES as u64).read_to_end(&mut bytes)? < OPENING_BYTES {
+            return Ok(Self::decode(&bytes));
+        }
         let length = file.metadata()?.len();
         if length > MAX_BYTES as u64 {
-            // The beginning is enough to tell a schema from other data.
-            return Ok(Self { fault: Some(SyntaxError::too_large()), ..Self::read_from(file.take(1 << 16), 0)? });
+            return Ok(Self { fault: Some(SyntaxError::too_large()), ..Self::decode(&bytes) });
         }
-        Self::read_from(file, length as usize)
+        bytes.reserve(length as usize);
+        Self::read_rest(file, bytes)
     }
 
-    pub fn read_from(reader: impl Read, expected_length: usize) -> io::Result<Self> {
-        let mut bytes = Vec::with_capacity(expected_length + 1);
-        reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        let (content, _, is_malformed) = UTF_8.decode(&bytes);
+    pub fn read_from(reader: impl Read) -> io::Result<Self> {
+        Self::read_rest(reader, Vec::new())
+    }
+
+    fn read_rest(reader: impl Read, mut bytes: Vec<u8>) -> io::Result<Self> {
+        reader.take((MAX_BYTES + 1 - bytes.len()) as u64).read_to_end(&mut bytes)?;
+        Ok(Self::decode(&bytes))
+    }
+
+    fn decode(bytes: &[u8]) -> Self {
+        let (content, _, is_malformed) = UTF_8.decode(bytes);
         let fault = match is_malformed.then(|| content.find('\u{fffd}')).flatten() {
             _ if bytes.len() > MAX_BYTES => Some(SyntaxError::too_large()),
             Some(at) => {
@@ -44,11 +58,11 @@ impl Text {
             }
             None => None,
         };
-        Ok(Self {
+        Self {
             content: content.into_owned().into(),
-            bom: Encoding::for_bom(&bytes).map(|(encoding, _)| encoding),
+            bom: Encoding::for_bom(bytes).map(|(encoding, _)| encoding),
             fault,
-        })
+        }
     }
 
     /// Other content, to be saved as this text was.

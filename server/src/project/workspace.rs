@@ -10,6 +10,7 @@ use super::config::{self, Config, ConfigError};
 use super::files::{self, Text};
 use super::links;
 use crate::profile::Profile;
+use crate::rules::Detail;
 use crate::syntax::{Document, Format};
 
 type FoundConfig = Result<Option<Arc<Config>>, ConfigError>;
@@ -43,6 +44,7 @@ pub struct Workspace {
     pub forced_profile: Option<&'static Profile>,
     /// From an editor's settings. The config wins over it.
     pub default_profile: Option<&'static Profile>,
+    pub detail: Detail,
     /// The editor's texts, which win over the disk.
     pub buffers: Option<Buffers>,
     pub parsed_configs: ParsedConfigs,

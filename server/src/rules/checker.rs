@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Finding, Mode, RuleSet, Site, document, envelope, keywords, limits, references};
+use super::{Detail, Finding, Mode, RuleSet, Site, document, envelope, keywords, limits, references};
 use crate::profile::Profile;
 use crate::schema::envelope::{Contents, Found};
 use crate::schema::place::{Place, Role, Surroundings};
@@ -17,13 +17,23 @@ impl Found<'_> {
 }
 
 /// Every finding in a document, in the order of the text.
-pub fn check_document(document: &Document, contents: &Contents<'_>, profile: &'static Profile) -> Vec<Finding> {
+pub fn check_document(
+    document: &Document,
+    contents: &Contents<'_>,
+    profile: &'static Profile,
+    detail: Detail,
+) -> Vec<Finding> {
     // Growing a list of findings copies them all, and a faulty schema has about this many.
     let mut findings = Vec::with_capacity((document.main.text.len() / 256).min(4096));
     document::check(&document.main, &mut findings);
     envelope::check(contents, profile, &mut findings);
     for found in contents.schemas() {
-        check_schema(&Schema::new(document, found.root.clone(), found.purpose(), profile), found.mode(), &mut findings);
+        check_schema(
+            &Schema::new(document, found.root.clone(), found.purpose(), profile),
+            found.mode(),
+            detail,
+            &mut findings,
+        );
     }
     sort(&mut findings);
     // A YAML alias shows the same text to the rules more than once.
@@ -47,11 +57,11 @@ pub fn within(findings: &[Finding], extent: Span) -> &[Finding] {
     &findings[first_from(extent.start)..first_from(extent.end)]
 }
 
-pub fn check_schema(schema: &Schema<'_>, mode: Mode, findings: &mut Vec<Finding>) {
+pub fn check_schema(schema: &Schema<'_>, mode: Mode, detail: Detail, findings: &mut Vec<Finding>) {
     // Bytes are quicker to count than characters, and there are never fewer.
-    let mut size = Checker::new(schema, mode, RuleSet::ALL, str::len, findings).run();
+    let mut size = Checker::new(schema, mode, detail, RuleSet::ALL, str::len, findings).run();
     if size.characters > schema.profile.limits.characters {
-        size = Checker::new(schema, mode, RuleSet::NONE, characters, findings).run();
+        size = Checker::new(schema, mode, detail, RuleSet::NONE, characters, findings).run();
     }
     if mode != Mode::Lax {
         limits::check_totals(size, schema, findings);
@@ -64,7 +74,8 @@ pub fn faults_without_meaning(schema: &Schema<'_>) -> Vec<Finding> {
     let only =
         RuleSet::of(&[&keywords::invalid_keyword::RULE, &dangling_ref::RULE, &ref_cycle::RULE, &target::EXTERNAL_REF]);
     let mut findings = Vec::new();
-    Checker::new(schema, Mode::Strict, only, str::len, &mut findings).visit(&schema.root, Place::ROOT);
+    Checker::new(schema, Mode::Strict, Detail::Everything, only, str::len, &mut findings)
+        .visit(&schema.root, Place::ROOT);
     findings.retain(|finding| finding.fix.is_none());
     findings
 }
@@ -72,6 +83,7 @@ pub fn faults_without_meaning(schema: &Schema<'_>) -> Vec<Finding> {
 struct Checker<'a, L> {
     schema: &'a Schema<'a>,
     mode: Mode,
+    detail: Detail,
     only: RuleSet,
     length: L,
     size: Size,
@@ -79,8 +91,15 @@ struct Checker<'a, L> {
 }
 
 impl<'a, L: Fn(&str) -> usize> Checker<'a, L> {
-    fn new(schema: &'a Schema<'a>, mode: Mode, only: RuleSet, length: L, findings: &'a mut Vec<Finding>) -> Self {
-        Self { schema, mode, only, length, size: Size::default(), findings }
+    fn new(
+        schema: &'a Schema<'a>,
+        mode: Mode,
+        detail: Detail,
+        only: RuleSet,
+        length: L,
+        findings: &'a mut Vec<Finding>,
+    ) -> Self {
+        Self { schema, mode, detail, only, length, size: Size::default(), findings }
     }
 
     /// Returns the size of what the provider would see.
@@ -95,8 +114,9 @@ impl<'a, L: Fn(&str) -> usize> Checker<'a, L> {
     }
 
     fn visit(&mut self, node: &Node, mut place: Place) {
-        place.shared = place.shared || self.only == RuleSet::ALL && self.schema.is_shared(node);
-        let site = Site::new(self.schema, self.mode, node, &place);
+        let rates_fixes = self.only == RuleSet::ALL && self.detail != Detail::Messages;
+        place.shared = place.shared || rates_fixes && self.schema.is_shared(node);
+        let site = Site::new(self.schema, self.mode, self.detail, node, &place);
         site.triggered_rules().among(self.only).for_each(|rule| site.run(rule, self.findings));
         if place.role != Role::Condition {
             self.size.add(node, &self.length);

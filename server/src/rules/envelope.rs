@@ -1,7 +1,7 @@
 //! The request, format or tool around a schema.
 
 use super::Severity::Hint;
-use super::{Action, Finding};
+use super::{Action, Detail, Finding};
 use crate::profile::Profile;
 use crate::rules::prelude::*;
 use crate::schema::envelope::{Api, Contents, Holder, Purpose};
@@ -85,9 +85,12 @@ pub fn check(contents: &Contents<'_>, profile: &Profile, findings: &mut Vec<Find
             findings.push(Finding::new(&WRONG_ENVELOPE, holder.outer.span, message));
             continue;
         }
-        check_name(holder, profile, &mut Report { rule: &INVALID_NAME, site: holder.node.span, findings });
-        check_shape(holder, &mut Report { rule: &WRONG_ENVELOPE, site: holder.outer.span, findings });
-        check_strict(holder, &mut Report { rule: &STRICT_OMITTED, site: holder.node.span, findings });
+        let report = &mut Report { rule: &INVALID_NAME, site: holder.node.span, detail: Detail::Everything, findings };
+        check_name(holder, profile, report);
+        (report.rule, report.site) = (&WRONG_ENVELOPE, holder.outer.span);
+        check_shape(holder, report);
+        (report.rule, report.site) = (&STRICT_OMITTED, holder.node.span);
+        check_strict(holder, report);
     }
     for mode in &contents.json_modes {
         let message =
@@ -121,7 +124,7 @@ fn check_name(holder: &Holder<'_>, profile: &Profile, report: &mut Report<'_>) {
     let (noun, limits, written) = (noun(holder), &profile.limits, holder.node.field("name"));
     let at = written.unwrap_or(holder.node).span;
     let Some(name) = written.and_then(Node::as_str).filter(|name| !name.is_empty()) else {
-        report.add(at, format!("the {noun} has no name: add `name`")).api_error("Missing required parameter");
+        report.add(at, format_args!("the {noun} has no name: add `name`")).api_error("Missing required parameter");
         return;
     };
     let (documented, limit) = match holder.purpose {
@@ -130,14 +133,17 @@ fn check_name(holder: &Holder<'_>, profile: &Profile, report: &mut Report<'_>) {
     };
     if !name.chars().all(is_name_character) {
         report
-            .add(at, format!("the {noun} name {} is refused: use only letters, digits, `_` and `-`", Quoted(name)))
+            .add(at, format_args!("the {noun} name {} is refused: use only letters, digits, `_` and `-`", Quoted(name)))
             .api_error("string does not match pattern")
             .suggest(Fix::by(Effect::Exact, "Replace the other characters with `_`", Action::Envelope(respell_name)));
     } else if name.len() > documented {
         let exceeded = if name.len() > limit { limit } else { documented };
         report
-            .add(at, format!("the {noun} name has {} characters, over the limit of {exceeded}: shorten it", name.len()))
-            .api_error(format!("string too long. Expected a string with maximum length {limit}"))
+            .add(
+                at,
+                format_args!("the {noun} name has {} characters, over the limit of {exceeded}: shorten it", name.len()),
+            )
+            .api_error_on(limit.to_string(), &["string too long. Expected a string with maximum length ", ""])
             .warning_if(name.len() <= limit);
     }
 }
@@ -153,21 +159,21 @@ fn check_shape(holder: &Holder<'_>, report: &mut Report<'_>) {
     let is_misplaced = holder.purpose != Purpose::McpTool && holder.request.is_some_and(|api| api != holder.shape);
     if is_misplaced && let Some(nested) = holder.outer.entry(key) {
         report
-            .add(nested.key_span, format!("this {noun} is nested as for Chat Completions, but the request is for Responses: move the fields of `{key}` up beside `type`"))
+            .add(nested.key_span, format_args!("this {noun} is nested as for Chat Completions, but the request is for Responses: move the fields of `{key}` up beside `type`"))
             .api_error(if holder.purpose == Purpose::Format { "Missing required parameter: 'text.format.name'" } else { "Missing required parameter" })
             .fix(Fix::by(Effect::Exact, "Move the fields up beside `type`", Action::Envelope(flatten)));
     } else if is_misplaced {
         report
-            .add(holder.outer.span, format!("this {noun} is flat as for Responses, but the request is for Chat Completions: move its fields into `{key}`"))
+            .add(holder.outer.span, format_args!("this {noun} is flat as for Responses, but the request is for Chat Completions: move its fields into `{key}`"))
             .api_error("Missing required parameter")
             .fix(Fix::by(Effect::Exact, format!("Move the fields into `{key}`"), Action::Envelope(nest)));
     } else if holder.purpose == Purpose::Format && holder.shape == Api::Responses && holder.schema().is_none() {
         report
-            .add(holder.node.span, "the format has no schema: add `schema`".to_owned())
+            .add(holder.node.span, format_args!("the format has no schema: add `schema`"))
             .api_error("Missing required parameter: 'text.format.schema'");
     }
     if let Some(flag) = holder.node.field("strict").filter(|flag| !flag.is_bool() && !flag.is_null()) {
-        report.add(flag.span, format!("`strict` holds {}, but needs true or false", Quoted(&flag.to_string())));
+        report.add(flag.span, format_args!("`strict` holds {}, but needs true or false", Quoted(&flag.to_string())));
     }
 }
 
@@ -202,7 +208,7 @@ fn check_strict(holder: &Holder<'_>, report: &mut Report<'_>) {
     let stray = holder.outer.entry("strict").filter(|_| holder.shape == Api::Chat).map(|member| member.key_span);
     let at = holder.node.field("name").unwrap_or(holder.node).span;
     let finding = report
-        .add(at, format!("this {} does not say `strict`, so {consequence}: add `\"strict\": true`", noun(holder)));
+        .add(at, format_args!("this {} does not say `strict`, so {consequence}: add `\"strict\": true`", noun(holder)));
     finding.related(stray, "`strict` is not read here").suggest(Fix::by(
         Effect::Narrows,
         "Add `\"strict\": true`",

@@ -1,12 +1,16 @@
 //! What a rule reports.
 
 use std::borrow::Cow;
+use std::fmt::{self, Write};
 
+use lean_string::LeanStr;
 use serde::Serialize;
 
 use super::Rule;
 use crate::rewrite::Rewriter;
-use crate::syntax::{Node, Span};
+use crate::syntax::{Node, Span, printable};
+
+const USUAL_MESSAGE_BYTES: usize = 128;
 
 /// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::IntoStaticStr)]
@@ -102,6 +106,19 @@ impl Fix {
     }
 }
 
+/// The API's own wording, for people who search for it. Few reports show it, so it is kept in parts.
+#[derive(Clone)]
+pub struct ApiError {
+    around: &'static [&'static str; 2],
+    subject: LeanStr,
+}
+
+impl ApiError {
+    pub fn append_to(&self, text: &mut String) {
+        text.extend([self.around[0], &printable(&self.subject), self.around[1]]);
+    }
+}
+
 #[derive(Clone)]
 pub struct Finding {
     pub rule: &'static Rule,
@@ -111,8 +128,7 @@ pub struct Finding {
     /// The subschema or envelope that was being checked.
     pub site: Span,
     pub message: String,
-    /// The API's own wording, for people who search for it.
-    pub api_error: Option<Cow<'static, str>>,
+    pub api_error: Option<ApiError>,
     pub related: Option<(Span, &'static str)>,
     pub fix: Option<Fix>,
     /// A guess at the author's intent. Only a chosen code action applies it.
@@ -143,8 +159,13 @@ impl Finding {
         self
     }
 
-    pub fn api_error(&mut self, wording: impl Into<Cow<'static, str>>) -> &mut Self {
-        self.api_error = Some(wording.into());
+    pub fn api_error(&mut self, wording: &'static str) -> &mut Self {
+        self.api_error_on(LeanStr::from_static_str(wording), &["", ""])
+    }
+
+    /// For a wording that has a name or a number between two fixed parts.
+    pub fn api_error_on(&mut self, subject: impl Into<LeanStr>, around: &'static [&'static str; 2]) -> &mut Self {
+        self.api_error = Some(ApiError { around, subject: subject.into() });
         self
     }
 
@@ -164,15 +185,32 @@ impl Finding {
     }
 }
 
+/// What the reader of findings needs. Wording them and forecasting their fixes each take much of a check.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Detail {
+    #[default]
+    Everything,
+    /// No finding has a fix.
+    Messages,
+    /// Every message is empty.
+    Fixes,
+}
+
 /// Collects one rule's findings.
 pub struct Report<'a> {
     pub(super) rule: &'static Rule,
     pub(super) site: Span,
+    pub(super) detail: Detail,
     pub(super) findings: &'a mut Vec<Finding>,
 }
 
 impl Report<'_> {
-    pub fn add(&mut self, at: Span, message: String) -> &mut Finding {
-        self.findings.push_mut(Finding { site: self.site, ..Finding::new(self.rule, at, message) })
+    pub fn add(&mut self, at: Span, message: fmt::Arguments<'_>) -> &mut Finding {
+        let mut text = String::new();
+        if self.detail != Detail::Fixes {
+            text.reserve_exact(USUAL_MESSAGE_BYTES);
+            text.write_fmt(message).expect("a string accepts any write");
+        }
+        self.findings.push_mut(Finding { site: self.site, ..Finding::new(self.rule, at, text) })
     }
 }

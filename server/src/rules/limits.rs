@@ -76,11 +76,11 @@ fn check_depth(site: &Site<'_>, report: &mut Report<'_>) {
     if types.contains(Types::OBJECT) && place.objects == limit {
         let depth = depth();
         report
-            .add(site.node.span, format!("objects are nested {depth} deep from {place} on, over the limit of {limit}: move it to a definition"))
-            .api_error(format!("{depth} levels of nesting exceeds limit of {limit}"))
+            .add(site.node.span, format_args!("objects are nested {depth} deep from {place} on, over the limit of {limit}: move it to a definition"))
+            .api_error_on(format!("{depth} levels of nesting exceeds limit of {limit}"), &["", ""])
             .fix(Fix::new(Effect::Exact, "Move it to the root's definitions", move_to_definition));
     } else if types.intersects(Types::CONTAINERS) && place.containers == limit && depth() <= limit {
-        let message = format!(
+        let message = format_args!(
             "{place} is {} objects and arrays deep, and the limit of {limit} may count both: move it to a definition",
             limit + 1
         );
@@ -105,7 +105,7 @@ fn check_long_enum(site: &Site<'_>, report: &mut Report<'_>) {
     let (characters, limit) = (Size::literal_characters(site.node), limits.long_enum_characters);
     if characters > limit {
         let count = values.value.elements().len();
-        let message = format!(
+        let message = format_args!(
             "the {count} values of {} have {characters} characters, over the documented limit of {limit}: shorten them",
             site.place
         );
@@ -133,6 +133,8 @@ pub(super) fn check_totals(size: Size, schema: &Schema<'_>, findings: &mut Vec<F
         );
         let finding = findings.push_mut(Finding::new(rule, schema.root.span, message));
         finding.fix(Fix::by(Effect::Loosens, "Leave the largest parts to the codec", Action::WholeSchema));
-        finding.api_error = (!wording.is_empty()).then_some(wording.into());
+        if !wording.is_empty() {
+            finding.api_error(wording);
+        }
     }
 }

@@ -19,7 +19,7 @@ mod site;
 mod values;
 
 pub use checker::{check_document, check_schema, faults_without_meaning, sort, within};
-pub use finding::{Action, Effect, Finding, Fix, Report, Rewrite, Safety, Severity};
+pub use finding::{Action, Detail, Effect, Finding, Fix, Report, Rewrite, Safety, Severity};
 pub use keywords::misspelt_keyword::closest;
 pub use objects::map_object::RULE as MAP_OBJECT;
 pub use objects::optional_property::make_nullable;

@@ -1,7 +1,7 @@
 //! One subschema as the rules see it, and the running of a rule on it.
 
 use super::keywords::misspelt_keyword::misspellings;
-use super::{Finding, Report, Rule, Safety, Scope};
+use super::{Detail, Finding, Report, Rule, Safety, Scope};
 use crate::profile::Profile;
 use crate::schema::envelope::Purpose;
 use crate::schema::place::{Place, Role};
@@ -25,6 +25,7 @@ pub struct Site<'a> {
     pub schema: &'a Schema<'a>,
     pub profile: &'static Profile,
     pub mode: Mode,
+    detail: Detail,
     pub node: &'a Node,
     pub place: &'a Place,
     pub keywords: Keywords,
@@ -35,7 +36,7 @@ pub struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    pub fn new(schema: &'a Schema<'a>, mode: Mode, node: &'a Node, place: &'a Place) -> Self {
+    pub fn new(schema: &'a Schema<'a>, mode: Mode, detail: Detail, node: &'a Node, place: &'a Place) -> Self {
         let keywords = node.keywords();
         let declared = if keywords.has(Type) { Types::declared(node) } else { None };
         let is_malformed = keywords.has(Properties) && !node.get(Properties).is_some_and(Node::is_object);
@@ -48,6 +49,7 @@ impl<'a> Site<'a> {
             schema,
             profile: schema.profile,
             mode,
+            detail,
             node,
             place,
             keywords,
@@ -64,6 +66,11 @@ impl<'a> Site<'a> {
         self.mode == Mode::Thorough
     }
 
+    /// Whether anybody will ask what a fix does. Nobody does where every fix is applied.
+    pub fn needs_forecast(&self) -> bool {
+        self.detail != Detail::Messages && !self.is_thorough()
+    }
+
     pub fn is_tool_root(&self) -> bool {
         self.place.is_root() && matches!(self.schema.purpose, Purpose::Tool | Purpose::McpTool)
     }
@@ -72,7 +79,7 @@ impl<'a> Site<'a> {
     pub fn run(&self, rule: &'static Rule, findings: &mut Vec<Finding>) {
         let Some(check) = rule.check.as_ref().filter(|check| self.is_in(check.scope)) else { return };
         let before = findings.len();
-        (check.run)(self, &mut Report { rule, site: self.node.span, findings });
+        (check.run)(self, &mut Report { rule, site: self.node.span, detail: self.detail, findings });
         for finding in &mut findings[before..] {
             self.settle(finding);
         }
@@ -95,7 +102,9 @@ impl<'a> Site<'a> {
     fn settle(&self, finding: &mut Finding) {
         // The reports of refusals without strict mode are all about tools.
         finding.warning_if(!self.is_strict() && self.schema.purpose == Purpose::Format);
-        if let Some(fix) = &mut finding.fix
+        if self.detail == Detail::Messages {
+            finding.fix = None;
+        } else if let Some(fix) = &mut finding.fix
             && fix.safety == Safety::WhenAlone
         {
             // An MCP server validates arguments against its own schema, and would reject the nulls.

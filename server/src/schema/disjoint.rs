@@ -35,6 +35,14 @@ impl<'n> Branch<'n> {
 
 impl Schema<'_> {
     pub fn has_disjoint_branches(&self, node: &Node) -> bool {
+        self.disjoint_unions
+            .borrow_mut()
+            .entry(node.id())
+            .or_insert_with(|| (node.clone(), self.prove_disjoint(node)))
+            .1
+    }
+
+    fn prove_disjoint(&self, node: &Node) -> bool {
         let allowed = Types::declared(node).unwrap_or(Types::all());
         let branches: Vec<Branch<'_>> = node.list(OneOf).iter().map(|branch| self.branch(branch, allowed)).collect();
         if self.have_distinct_values(node.list(OneOf).iter().map(Some)) {

@@ -20,9 +20,9 @@ mod types;
 pub mod vocabulary;
 pub mod walk;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use dialect::Dialect;
 pub use references::{Reach, References, Target, Unresolved, definition_of, definitions, reference_to};
@@ -43,6 +43,8 @@ pub struct Schema<'d> {
     pub references: References,
     shared_targets: OnceCell<FxHashSet<usize>>,
     has_draft6_keywords: OnceCell<bool>,
+    /// By the id of a `oneOf`'s subschema, which is held so that the id stays its own.
+    disjoint_unions: RefCell<FxHashMap<usize, (Node, bool)>>,
 }
 
 impl<'d> Schema<'d> {
@@ -58,6 +60,7 @@ impl<'d> Schema<'d> {
             references,
             shared_targets: OnceCell::new(),
             has_draft6_keywords: OnceCell::new(),
+            disjoint_unions: RefCell::default(),
         }
     }
 

@@ -41,12 +41,17 @@ impl Schema<'_> {
             || keywords.has_any(UNIONS) && keywords.has_any(FOR_OBJECTS.and(FOR_ARRAYS).and(LITERALS))
             || keywords.has_any(UNIONS) && keywords.has_any(FOR_ONE_TYPE.with(Type)) && self.has_untyped_branch(node)
             || keywords.has(OneOf) && !self.has_disjoint_branches(node)
-            // A null in an optional position is judged as an item only when another follows it.
-|| self.tuple(node).is_some_and(|tuple| node.count(MinItems).unwrap_or(0) < tuple.positions.value.elements().len())
-|| node.get(UniqueItems).is_some_and(Node::is_true)
+            || self.has_optional_positions(node)
+            || node.get(UniqueItems).is_some_and(Node::is_true)
             || declares && keywords.has_any(Keywords::of(&[PatternProperties, PropertyNames]))
             || node.table(PatternProperties).len() > 1
             || super::literal::values(node).any(Node::is_container)
+    }
+
+    /// A null in such a position is judged as an item only when another follows it.
+    fn has_optional_positions(&self, array: &Node) -> bool {
+        self.tuple(array)
+            .is_some_and(|tuple| array.count(MinItems).unwrap_or(0) < tuple.positions.value.elements().len())
     }
 
     fn has_untyped_branch(&self, union: &Node) -> bool {

@@ -43,7 +43,7 @@ const FUEL: u32 = 200;
 
 impl Types {
     pub fn named(name: &str) -> Option<Self> {
-        NAMES.iter().find(|(known, _)| *known == name).map(|&(_, types)| types)
+        NAMES.into_iter().find(|&(known, _)| known == name).map(|(_, types)| types)
     }
 
     pub fn all_names() -> impl Iterator<Item = &'static str> {

@@ -68,6 +68,18 @@ impl Members {
         &mut Arc::make_mut(&mut self.list)[index].value
     }
 
+    /// The members as a list with room to grow. What is left behind is only fit to be dropped.
+    pub(super) fn take_all(&mut self) -> Vec<Member> {
+        let mut taken = Vec::with_capacity(self.list.len() + 2);
+        match Arc::get_mut(&mut self.list) {
+            Some(own) => {
+                taken.extend(own.iter_mut().map(|member| std::mem::replace(member, Member::new(Keyword::Other, false))))
+            }
+            None => taken.extend_from_slice(&self.list),
+        }
+        taken
+    }
+
     pub fn as_mut_slice(&mut self) -> &mut [Member] {
         self.possible = Keywords::ALL;
         Arc::make_mut(&mut self.list)

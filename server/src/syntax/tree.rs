@@ -221,7 +221,7 @@ impl Node {
 
     /// Changes the list of members. A node that was no object becomes one.
     pub fn edit_members<R>(&mut self, edit: impl FnOnce(&mut Vec<Member>) -> R) -> R {
-        let mut members = self.members().to_vec();
+        let mut members = self.as_object_mut().map_or_else(Vec::new, Members::take_all);
         let result = edit(&mut members);
         self.value = Value::Object(members.into_iter().collect());
         result

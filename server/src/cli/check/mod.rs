@@ -17,6 +17,7 @@ use super::report::{FileReport, Printer, ReportFormat, Tally, print_diff};
 use super::source::{is_stdin, read_input};
 use super::{Exit, Stop, complain};
 use crate::project::Workspace;
+use crate::rules::Detail;
 use summary::Summary;
 use targets::Target;
 
@@ -41,7 +42,11 @@ impl Checked {
     }
 }
 
-pub fn run(options: &Check, workspace: &Workspace) -> Result<Exit, Stop> {
+pub fn run(options: &Check, mut workspace: Workspace) -> Result<Exit, Stop> {
+    if !options.fix && !options.diff && !options.format.shows_details() {
+        workspace.detail = Detail::Messages;
+    }
+    let workspace = &workspace;
     let mut summary = Summary::default();
     let targets = targets::find(options, workspace, &mut summary.failures)?;
     let checked_models = models::check(options, workspace)?;

@@ -42,6 +42,8 @@ pub struct FileReport<'a> {
     /// The file is not edited, so each fix generates a provider file instead.
     fixes_generate: bool,
     pub tally: Tally,
+    /// Room for the API's wording of one finding.
+    wording: String,
     out: Vec<u8>,
 }
 
@@ -77,7 +79,16 @@ struct FixEntry<'a> {
 impl<'a> FileReport<'a> {
     pub fn new(format: ReportFormat, name: &str, text: &'a str) -> Self {
         let (file, lines) = (format.file_name(name), Lines::new(text));
-        Self { format, file, text, lines, fixes_generate: false, tally: Tally::default(), out: Vec::new() }
+        Self {
+            format,
+            file,
+            text,
+            lines,
+            fixes_generate: false,
+            tally: Tally::default(),
+            wording: String::new(),
+            out: Vec::new(),
+        }
     }
 
     pub fn of(format: ReportFormat, analysis: &'a Analysis) -> Self {
@@ -112,6 +123,11 @@ impl<'a> FileReport<'a> {
         self.tally.warnings += usize::from(finding.severity == Severity::Warning);
         self.tally.safe_fixes += usize::from(fix.as_ref().is_some_and(|fix| fix.safe));
         self.tally.unsafe_fixes += usize::from(fix.as_ref().is_some_and(|fix| !fix.safe));
+        let api_error = finding.api_error.as_ref().filter(|_| self.format.shows_details()).map(|wording| {
+            self.wording.clear();
+            wording.append_to(&mut self.wording);
+            &*self.wording
+        });
         let entry = Entry {
             file: &self.file,
             rule: finding.rule.code,
@@ -121,7 +137,7 @@ impl<'a> FileReport<'a> {
             start: self.lines.locate(range.start),
             end: self.lines.locate(range.end),
             fix,
-            api_error: finding.api_error.as_deref(),
+            api_error,
             range,
         };
         let out = &mut self.out;
@@ -153,6 +169,11 @@ impl<'a> FileReport<'a> {
 }
 
 impl ReportFormat {
+    /// Whether it has a place for fixes and for the API's wording.
+    pub fn shows_details(self) -> bool {
+        matches!(self, Self::Human | Self::Json)
+    }
+
     fn file_name(self, name: &str) -> String {
         match self {
             Self::Human | Self::Concise | Self::Junit => printable(name).into_owned(),

@@ -42,6 +42,7 @@ pub fn hover(revision: &Revision, position: Position) -> Option<Hover> {
         rules::check_schema(
             &Schema::new(document, found.root.clone(), found.purpose(), analysis.profile),
             rules::Mode::Strict,
+            rules::Detail::Everything,
             &mut unfiltered,
         );
     }

@@ -21,7 +21,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     report
         .add(
             site.node.span,
-            format!("{} is an array without `items`, which the API refuses: say what its items are", site.place),
+            format_args!("{} is an array without `items`, which the API refuses: say what its items are", site.place),
         )
         .api_error("array schema missing items")
         .fix(Fix::new(effect, "Allow any JSON value as an item", |_, node, _| {

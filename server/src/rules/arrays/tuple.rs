@@ -30,7 +30,10 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     report
         .add(
             tuple.positions.key_span,
-            format!("{} is a tuple, which the API {verb}: use an object with a property for each position", site.place),
+            format_args!(
+                "{} is a tuple, which the API {verb}: use an object with a property for each position",
+                site.place
+            ),
         )
         .api_error(if is_list { "is not of type 'object', 'boolean'" } else { "array schema missing items" })
         .warning_if(is_doubtful)

@@ -31,7 +31,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     report
         .add(
             all_of.key_span,
-            format!("{} has an `allOf` that holds {holding}, and the API refuses `allOf`: {advice}", site.place),
+            format_args!("{} has an `allOf` that holds {holding}, and the API refuses `allOf`: {advice}", site.place),
         )
         .api_error("'allOf' is not permitted")
         .fix(super::merge_fix(site, "Merge the members of `allOf`"));

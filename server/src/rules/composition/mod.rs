@@ -23,8 +23,8 @@ impl Forecast {
     /// `None` if a reference in one of the subschemas leads nowhere.
     pub(super) fn of(site: &Site<'_>, nodes: impl IntoIterator<Item = Node>, inline: Inline) -> Option<Self> {
         let mut forecast = Self { effect: Effect::Exact, drops_never: false, tried: 0 };
-        // Nobody asks where every fix is applied, and a generated merge was part of its parent's forecast.
-        if !site.is_thorough() && !is_generated_merge(site.node) {
+        // A generated merge was part of its parent's forecast.
+        if site.needs_forecast() && !is_generated_merge(site.node) {
             nodes.into_iter().try_for_each(|node| forecast.add(site.schema, &node, inline))?;
         }
         Some(forecast)

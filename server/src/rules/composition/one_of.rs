@@ -22,7 +22,11 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     else {
         return;
     };
-    let effect = if site.schema.has_disjoint_branches(site.node) { Effect::Exact } else { Effect::Loosens };
+    let effect = if site.needs_forecast() && site.schema.has_disjoint_branches(site.node) {
+        Effect::Exact
+    } else {
+        Effect::Loosens
+    };
     let mut fix = Some(Fix::new(effect, "Change `oneOf` to `anyOf`", rewrite));
     if shape::is_tangled_union(site.node) {
         fix = fix.zip(distribution_fix(site)).map(|(fix, distribution)| {
@@ -35,7 +39,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         });
     }
     report
-        .add(one_of.key_span, format!("{} has `oneOf`, which strict mode refuses: use `anyOf`", site.place))
+        .add(one_of.key_span, format_args!("{} has `oneOf`, which strict mode refuses: use `anyOf`", site.place))
         .api_error("'oneOf' is not permitted")
         .fix(fix);
 }

@@ -40,7 +40,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     };
     // Even where both sides pass, the codec could not undo a reshape on each.
     if let Some(at) = at.or(site.is_thorough().then_some(union.key_span)) {
-        let message = format!(
+        let message = format_args!(
             "{} is described partly beside `anyOf` and partly in its branches: make each branch complete by itself",
             site.place
         );

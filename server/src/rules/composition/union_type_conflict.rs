@@ -22,7 +22,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         report
             .add(
                 declared.key_span,
-                format!(
+                format_args!(
                     "{} is of type {}, which rules out a branch of its `anyOf`: remove one of the two",
                     site.place,
                     types.to_words()

@@ -20,7 +20,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     let is_flag =
         |member: &&Member| matches!(member.keyword, ExclusiveMinimum | ExclusiveMaximum) && member.value.is_bool();
     for member in site.node.members().iter().filter(is_flag) {
-        let message = format!(
+        let message = format_args!(
             "{} of {} is a draft 4 flag, but the API needs the bound itself there",
             Quoted(&member.key),
             site.place

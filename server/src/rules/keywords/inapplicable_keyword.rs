@@ -35,7 +35,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         report
             .add(
                 member.key_span,
-                format!("{} has no effect on {}, because {reason}: remove it", Quoted(&member.key), site.place),
+                format_args!("{} has no effect on {}, because {reason}: remove it", Quoted(&member.key), site.place),
             )
             .fix(Fix::new(Effect::Exact, "Remove the keyword", remove).unsafe_if(true));
     }

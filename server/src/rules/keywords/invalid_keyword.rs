@@ -24,21 +24,19 @@ to mend it before the schema can be converted.
 
 fn check(site: &Site<'_>, report: &mut Report<'_>) {
     if !is_schema(site.node) {
-        report
-            .add(site.node.span, format!("the schema is {}, but it must be an object", Quoted(&site.node.to_string())));
+        report.add(
+            site.node.span,
+            format_args!("the schema is {}, but it must be an object", Quoted(&site.node.to_string())),
+        );
     }
     for member in site.node.members() {
         let keyword = member.keyword;
         if let Some((culprit, expected)) = fault(site, member) {
-            let written = culprit.to_string();
-            let mut message = format!(
-                "{} of {} holds {}, but needs {expected}",
-                Quoted(&member.key),
-                site.place,
-                Quoted(&shorten(&written, 40))
-            );
+            let (name, written) = (Quoted(&member.key), shorten(&culprit.to_string(), 40).into_owned());
             let likely_type = likely_type(culprit).filter(|_| keyword == Type);
-            message.extend(likely_type.map(|name| format!(": did you mean `\"{name}\"`?")));
+            let guess = likely_type.map_or_else(String::new, |name| format!(": did you mean `\"{name}\"`?"));
+            let message =
+                format_args!("{name} of {} holds {}, but needs {expected}{guess}", site.place, Quoted(&written));
             let is_dispensable = !CONSTRAINTS.except(site.schema.dialect.unknown_keywords()).has(keyword);
             let title = if keyword == Examples { "Put the example in a list" } else { "Remove the malformed value" };
             let fix = Fix::new(Effect::Exact, title, discard).unsafe_if(keyword != Examples);
@@ -51,7 +49,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
                 report
                     .add(
                         repeat.span,
-                        format!("{} of {} lists {name} twice: remove one", Quoted(&member.key), site.place),
+                        format_args!("{} of {} lists {name} twice: remove one", Quoted(&member.key), site.place),
                     )
                     .related(Some(first.span), "first listed here")
                     .fix(Fix::new(Effect::Exact, "Remove the repeated name", remove_repeats));
@@ -69,7 +67,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
 fn check_regex(site: &Site<'_>, text: &str, at: Span, report: &mut Report<'_>) {
     if let Some(error) = pattern::syntax_error(text) {
         report
-            .add(at, format!("the pattern of {} does not compile: {error}", site.place))
+            .add(at, format_args!("the pattern of {} does not compile: {error}", site.place))
             .api_error("is not a 'regex'");
     }
 }

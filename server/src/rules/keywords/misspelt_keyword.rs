@@ -24,7 +24,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         report
             .add(
                 member.key_span,
-                format!(
+                format_args!(
                     "{} in {} is no keyword and is ignored: did you mean `{name}`?",
                     Quoted(&member.key),
                     site.place

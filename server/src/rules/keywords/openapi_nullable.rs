@@ -25,7 +25,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     report
         .add(
             flag.key_span,
-            format!("{} has `nullable: true`, which the API may ignore: add \"null\" to its type", site.place),
+            format_args!("{} has `nullable: true`, which the API may ignore: add \"null\" to its type", site.place),
         )
         // A root that admits null is refused, so this fix would trade a warning for an error.
         .fix(fix.unsafe_if(site.place.is_root()));

@@ -44,18 +44,15 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         let is_doubtful =
             site.profile.doubtful.has(member.keyword) || member.keyword == UniqueItems && member.value.is_false();
         let (name, verb) = (member.keyword.name(), if is_doubtful { "may refuse" } else { "refuses" });
-        let message = format!(
+        let message = format_args!(
             "{} has `{name}`, which {} {verb}: remove it and check it after decoding",
             site.place, site.profile.refuser
         );
-        let wording = if member.keyword == Not {
-            "Unsupported keywords ('not',)".to_owned()
-        } else {
-            format!("'{name}' is not permitted")
-        };
+        let wording =
+            if member.keyword == Not { &["Unsupported keywords ('", "',)"] } else { &["'", "' is not permitted"] };
         report
             .add(member.key_span, message)
-            .api_error(wording)
+            .api_error_on(name, wording)
             .warning_if(is_doubtful)
             .fix(fix_for(site, member, group));
     }

@@ -1,4 +1,4 @@
-use super::undeclared_required::declare_required;
+use super::undeclared_required::{EXTRA_REQUIRED_KEY, declare_required};
 use crate::rewrite::{Cause, Shape, Step, conditional_properties};
 use crate::rules::prelude::*;
 use crate::schema::pattern::Analysis;
@@ -36,19 +36,17 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     } else {
         ("send it as a list of key/value pairs, or declare its properties", "Send it as an array of key/value pairs")
     };
-    let wording = match (&site.place.name, site.place.holder) {
-        (Some(name), Some(Properties)) if !declares => {
-            format!("Extra required key '{}' supplied", crate::syntax::printable(name))
-        }
-        _ => "'additionalProperties' is required to be supplied and to be false".to_owned(),
+    let (subject, wording) = match (&site.place.name, site.place.holder) {
+        (Some(name), Some(Properties)) if !declares => (&**name, EXTRA_REQUIRED_KEY),
+        _ => ("additionalProperties", &["'", "' is required to be supplied and to be false"]),
     };
     let close = || Fix::new(Effect::Narrows, "Allow only the declared properties", |_, node, _| close(node));
     report
         .add(
             keyword_of(node).unwrap_or(node.span),
-            format!("{} has free-form keys, which strict mode cannot express: {advice}", site.place),
+            format_args!("{} has free-form keys, which strict mode cannot express: {advice}", site.place),
         )
-        .api_error(wording)
+        .api_error_on(subject, wording)
         .warning_if(is_doubtful)
         .fix(Fix::new(Effect::Reshapes, title, rewrite))
         .suggest(declares.then(close));

@@ -21,7 +21,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     report
         .add(
             site.node.span,
-            format!(
+            format_args!(
                 "{} is an object without `properties`, which the API refuses: add `\"properties\": {{}}`",
                 site.place
             ),

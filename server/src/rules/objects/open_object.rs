@@ -24,7 +24,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     report
         .add(
             site.node.span,
-            format!(
+            format_args!(
                 "{} allows undeclared keys, which strict mode refuses: add `\"additionalProperties\": false`",
                 site.place
             ),

@@ -41,19 +41,12 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         report
             .add(
                 property.key_span,
-                format!(
+                format_args!(
                     "{} is optional, which strict mode refuses: add it to `required`{advice}",
                     Quoted(&property.key)
                 ),
             )
-            .api_error(
-                [
-                    "to be an array including every key in properties. Missing '",
-                    &crate::syntax::printable(&property.key),
-                    "'",
-                ]
-                .concat(),
-            )
+            .api_error_on(&property.key, &["to be an array including every key in properties. Missing '", "'"])
             .related(required.map(|required| required.key_span), "missing from this list")
             .fix(
                 Fix { safety: Safety::WhenAlone, ..Fix::new(Effect::Reshapes, title, make_nullable) }

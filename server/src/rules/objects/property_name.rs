@@ -19,7 +19,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         .iter()
         .filter(|property| property.key.bytes().any(|byte| matches!(byte, b'"' | b'\n')))
     {
-        let message = format!(
+        let message = format_args!(
             "the name {} holds a quote or a line feed, which the API may refuse: rename it",
             Quoted(&property.key)
         );

@@ -16,6 +16,8 @@ object nothing can satisfy such a schema. The name is often a leftover or a slip
     check: Some(Check::new(Scope::Strict, check).on(&[Required])),
 };
 
+pub(super) const EXTRA_REQUIRED_KEY: &[&str; 2] = &["Extra required key '", "' supplied"];
+
 fn check(site: &Site<'_>, report: &mut Report<'_>) {
     if !site.shaped.contains(Types::OBJECT) {
         return;
@@ -51,9 +53,9 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         report
             .add(
                 entry.span,
-                format!("{} requires {} but does not declare it{consequence}: {advice}", site.place, Quoted(name)),
+                format_args!("{} requires {} but does not declare it{consequence}: {advice}", site.place, Quoted(name)),
             )
-            .api_error(format!("Extra required key '{}' supplied", crate::syntax::printable(name)))
+            .api_error_on(name, EXTRA_REQUIRED_KEY)
             .fix(fix)
             .suggest(Fix::new(Effect::Loosens, "Remove it from `required`", remove));
     }

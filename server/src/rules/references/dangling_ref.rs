@@ -23,7 +23,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
             |likely| format!("did you mean {}?", Quoted(likely)),
         );
         report
-            .add(at, format!("{} refers to {text}, where there is no schema: {advice}", site.place))
+            .add(at, format_args!("{} refers to {text}, where there is no schema: {advice}", site.place))
             .api_error("reference to component which was not found in the schema")
             .suggest(likely.map(|likely| Fix::new(Effect::Exact, format!("Refer to {}", Quoted(&likely)), retarget)));
     }

@@ -16,7 +16,8 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     if site.schema.references.starts_cycle(site.node)
         && let Some(reference) = site.node.get(Ref)
     {
-        let message = format!("{} refers back to itself through references alone: give one of them a type", site.place);
+        let message =
+            format_args!("{} refers back to itself through references alone: give one of them a type", site.place);
         report
             .add(reference.span, message)
             .related(site.schema.target_of(site.node).map(|next| next.span), "the next step of the cycle");

@@ -21,7 +21,10 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         return;
     };
     let siblings = || site.node.members().iter().filter(|member| member.keyword != Ref).take(5);
-    let names = siblings().map(|member| Quoted(&member.key).to_string()).collect::<Vec<_>>().join(", ");
+    let names = std::fmt::from_fn(|out| {
+        let separators = std::iter::once("").chain(std::iter::repeat(", "));
+        separators.zip(siblings()).try_for_each(|(separator, member)| write!(out, "{separator}{}", Quoted(&member.key)))
+    });
     let has_constraints = site.keywords.has_any(CONSTRAINTS.except(Keywords::of(&[Ref])));
     let (advice, fix) = if has_constraints && !site.schema.dialect.ignores_ref_siblings() {
         ("merge them with the target", merge_fix(site, "Merge the target into this schema"))
@@ -40,9 +43,9 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     report
         .add(
             reference.key_span,
-            format!("{} has {names} beside `$ref`, which strict mode refuses: {advice}", site.place),
+            format_args!("{} has {names} beside `$ref`, which strict mode refuses: {advice}", site.place),
         )
-        .api_error(format!("$ref cannot have keywords {{'{}'}}", crate::syntax::printable(first)))
+        .api_error_on(first, &["$ref cannot have keywords {'", "'}"])
         .related(siblings().next().map(|member| member.key_span), "beside the reference")
         .fix(fix);
 }

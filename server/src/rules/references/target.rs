@@ -71,7 +71,7 @@ fn check_elsewhere(site: &Site<'_>, report: &mut Report<'_>) {
         report
             .add(
                 at,
-                format!(
+                format_args!(
                     "{} refers to {text}, but the API follows only `#/$defs/Name`: move the target there",
                     site.place
                 ),
@@ -88,7 +88,10 @@ fn check_escaped(site: &Site<'_>, report: &mut Report<'_>) {
         report
             .add(
                 at,
-                format!("{} refers to {text}, a spelling that the API may not resolve: use a plain name", site.place),
+                format_args!(
+                    "{} refers to {text}, a spelling that the API may not resolve: use a plain name",
+                    site.place
+                ),
             )
             .related(Some(target), "the definition")
             .fix(Fix::by(Effect::Exact, "Give the definition a plain name", Action::WholeSchema));
@@ -104,7 +107,7 @@ fn check_external(site: &Site<'_>, report: &mut Report<'_>) {
             _ => continue,
         };
         report
-            .add(at, format!("{} refers to another document, {text}, which the API refuses: {advice}", site.place))
+            .add(at, format_args!("{} refers to another document, {text}, which the API refuses: {advice}", site.place))
             .api_error("remote references are not permitted")
             .fix(
                 outcome.is_ok().then(|| {

@@ -21,9 +21,9 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         report
             .add(
                 reference.key_span,
-                "the root is a reference, but the API needs an object there: inline its target".to_owned(),
+                format_args!("the root is a reference, but the API needs an object there: inline its target"),
             )
-            .api_error("schema must be a JSON Schema of 'type: \"object\"', got 'type: \"None\"'")
+            .api_error_on("None", super::WRONG_TYPE)
             .fix(merge_fix(site, "Inline the target at the root"));
     }
 }

@@ -27,7 +27,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         report
             .add(
                 member.key_span,
-                format!(
+                format_args!(
                     "the root has {}, which the API refuses there: make it a property of a root object",
                     Quoted(&member.key)
                 ),
@@ -36,13 +36,12 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
             .fix(super::wrap());
         return;
     }
-    let got = |name: &str| format!("schema must be a JSON Schema of 'type: \"object\"', got 'type: \"{name}\"'");
     let takes_no_arguments = site.is_tool_root() && build::is_unconstrained(root);
     match site.declared {
         Some(Types::OBJECT) if root.text(Type).is_some() => {}
         Some(Types::OBJECT) => {
             let message =
-                "the root's type is a list, which the API may refuse: write `\"type\": \"object\"`".to_owned();
+                format_args!("the root's type is a list, which the API may refuse: write `\"type\": \"object\"`");
             report.add(at, message).warning_if(true).fix(Fix::new(
                 Effect::Exact,
                 "Write the type as a string",
@@ -50,25 +49,26 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
             ));
         }
         Some(types) => {
-            let message = format!(
+            let message = format_args!(
                 "the root is of type {}, but the API needs an object: make it a property of one",
                 types.to_words()
             );
-            report.add(at, message).api_error(got(&types.to_words())).fix(super::wrap());
+            report.add(at, message).api_error_on(types.to_words(), super::WRONG_TYPE).fix(super::wrap());
         }
         None if own_types(root) == Types::OBJECT || takes_no_arguments => {
             let fix = Fix::new(Effect::Narrows, "Add `\"type\": \"object\"`", |_, root, _| {
                 build::set_types(root, Types::OBJECT)
             });
             report
-                .add(at, "the root has no type: add `\"type\": \"object\"`".to_owned())
-                .api_error(got("None"))
+                .add(at, format_args!("the root has no type: add `\"type\": \"object\"`"))
+                .api_error_on("None", super::WRONG_TYPE)
                 .fix(fix);
         }
         None => {
-            let message =
-                "the root does not describe an object, which the API needs: give it `type` and `properties`".to_owned();
-            report.add(at, message).api_error(got("None")).fix(super::wrap());
+            let message = format_args!(
+                "the root does not describe an object, which the API needs: give it `type` and `properties`"
+            );
+            report.add(at, message).api_error_on("None", super::WRONG_TYPE).fix(super::wrap());
         }
     }
 }

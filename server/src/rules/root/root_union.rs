@@ -26,7 +26,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         ("make the union a property of a root object", super::wrap())
     };
     report
-        .add(union.key_span, format!("the root has {}, which the API refuses there: {advice}", Quoted(&union.key)))
+        .add(union.key_span, format_args!("the root has {}, which the API refuses there: {advice}", Quoted(&union.key)))
         .api_error(super::TOP_LEVEL_ERROR)
         .fix(fix);
 }

@@ -24,7 +24,10 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     let (advice, fix) =
         if node.is_true() { ("give it a type", super::any_value_fix(node)) } else { ("remove it", super::never_fix()) };
     report
-        .add(node.span, format!("the schema of {} is `{node}`, but strict mode needs an object: {advice}", site.place))
+        .add(
+            node.span,
+            format_args!("the schema of {} is `{node}`, but strict mode needs an object: {advice}", site.place),
+        )
         .api_error("array schema items is not an object")
         .warning_if(site.place.holder != Some(Items))
         .fix(fix);

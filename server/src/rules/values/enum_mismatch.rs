@@ -28,7 +28,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         } else {
             Fix::new(Effect::Exact, "Remove the value", remove)
         };
-        let message = format!(
+        let message = format_args!(
             "{} lists {}, which its own `{}` rules out: remove or correct one of them",
             site.place,
             Quoted(&value.to_string()),

@@ -32,7 +32,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     report
         .add(
             value.span,
-            format!(
+            format_args!(
                 "{} lists {what}, which strict mode {verb}: change it, or check the value after decoding",
                 site.place
             ),

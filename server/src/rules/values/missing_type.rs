@@ -24,25 +24,24 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         return;
     }
     let types = own_types(node);
-    let (message, fix) = if types.is_all() {
+    let (problem, fix) = if types.is_all() {
         if super::is_covered_by_parent(site) && build::is_unconstrained(node) {
             return;
         }
         (
-            format!("{} allows any value, which strict mode cannot express: give it a `type`", site.place),
+            format_args!("allows any value, which strict mode cannot express: give it a `type`"),
             super::any_value_fix(node),
         )
     } else if types.is_empty() {
-        (format!("{} has no `type` and allows no value: list at least one", site.place), super::never_fix())
+        (format_args!("has no `type` and allows no value: list at least one"), super::never_fix())
     } else {
         let effect = if site.keywords.has_any(LITERALS) { Effect::Exact } else { Effect::Narrows };
-        let written = types.to_node();
         (
-            format!("{} has no `type`, which strict mode requires: add `\"type\": {written}`", site.place),
+            format_args!("has no `type`, which strict mode requires: add `\"type\": {}`", types.to_node()),
             Fix::new(effect, "Add the type", add_type),
         )
     };
-    report.add(node.span, message).api_error("schema must have a 'type' key").fix(fix);
+    report.add(node.span, format_args!("{} {problem}", site.place)).api_error("schema must have a 'type' key").fix(fix);
 }
 
 fn add_type(rewriter: &mut Rewriter<'_>, node: &mut Node, _: &[Span]) {

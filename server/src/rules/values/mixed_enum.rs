@@ -20,7 +20,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         report
             .add(
                 values.key_span,
-                format!(
+                format_args!(
                     "the enum of {} mixes types, which the API may refuse: use an `anyOf` with one enum per type",
                     site.place
                 ),

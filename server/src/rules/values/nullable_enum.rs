@@ -21,7 +21,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         report
             .add(
                 values.key_span,
-                format!("the type of {} allows null, but its enum does not: add null to the enum", site.place),
+                format_args!("the type of {} allows null, but its enum does not: add null to the enum", site.place),
             )
             .related(site.node.member(Type).map(|member| member.key_span), "null is allowed here")
             .suggest(Fix::new(Effect::Exact, "Add null to the enum", add_null));

@@ -31,7 +31,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     report
         .add(
             member.key_span,
-            format!("{} cannot be satisfied, because {reason}: correct it, or remove the schema", site.place),
+            format_args!("{} cannot be satisfied, because {reason}: correct it, or remove the schema", site.place),
         )
         .fix(
             (!site.shaped.is_empty() || lost.is_all())

@@ -40,14 +40,14 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     report
         .add(
             member.key_span,
-            format!(
+            format_args!(
                 "{} has the format {}, which {} {verb}: {advice}",
                 site.place,
                 Quoted(format),
                 site.profile.refuser
             ),
         )
-        .api_error(format!("'{}' is not a valid format", crate::syntax::printable(format)))
+        .api_error_on(format, &["'", "' is not a valid format"])
         .warning_if(!is_refused)
         .fix(fix);
 }

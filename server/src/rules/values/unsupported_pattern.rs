@@ -55,7 +55,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     };
     let verb = if wording.is_some() { "refuses" } else { "may refuse" };
     report
-        .add(member.key_span, format!("the pattern of {} uses {what}, which the API {verb}: {advice}", site.place))
+        .add(member.key_span, format_args!("the pattern of {} uses {what}, which the API {verb}: {advice}", site.place))
         .api_error(wording.unwrap_or_default())
         .warning_if(wording.is_none())
         .fix(fix);

@@ -18,7 +18,7 @@ const GROUPS: [Keywords; 5] = [CONDITIONAL, CONTAINMENT, ITEM_SCHEMAS, LITERALS,
 
 /// The constraints that hold where all `parts` hold. `None` if no value can satisfy them.
 pub(super) fn intersect(schema: &Schema<'_>, parts: &[Node], omitted: &mut Vec<Node>) -> Option<Vec<Member>> {
-    let mut merged = build::any_value();
+    let mut merged: Vec<Member> = Vec::new();
     let mut has_objects = false;
     for part in parts {
         let mut done = Keywords::NONE;
@@ -29,40 +29,35 @@ pub(super) fn intersect(schema: &Schema<'_>, parts: &[Node], omitted: &mut Vec<N
             }
             if PROPERTY_SCHEMAS.with(Required).has(keyword) {
                 if !std::mem::replace(&mut has_objects, true) {
-                    merged.edit_members(|members| members.extend(objects::intersect(parts, omitted)));
+                    merged.extend(objects::intersect(parts, omitted));
                 }
                 continue;
             }
             let group = GROUPS.into_iter().find(|group| group.has(keyword)).unwrap_or(Keywords::of(&[keyword]));
             done = done.and(group);
-            let (ours, theirs) = (select(&merged, group), select(part, group));
+            let is_in_group = |member: &Member| group.has(member.keyword);
+            let theirs = part.members_in(group).cloned();
             if objects::is_out_of_scope(part) {
-                omitted.push(theirs);
-            } else if ours.members().is_empty() || ours == theirs {
-                replace(&mut merged, group, &theirs);
-            } else if let Some(both) = combine(schema, keyword, &ours, &theirs) {
-                if both.is_false() {
-                    return None;
+                omitted.push(Node::object(theirs));
+                continue;
+            }
+            let Some(place) = merged.iter().position(is_in_group) else {
+                merged.extend(theirs);
+                continue;
+            };
+            let (ours, theirs) =
+                (Node::object(merged.iter().filter(|ours| is_in_group(ours)).cloned()), Node::object(theirs));
+            match if ours == theirs { Some(theirs.clone()) } else { combine(schema, keyword, &ours, &theirs) } {
+                Some(both) if both.is_false() => return None,
+                Some(both) => {
+                    merged.retain(|member| !is_in_group(member));
+                    merged.splice(place..place, both.members().iter().cloned());
                 }
-                replace(&mut merged, group, &both);
-            } else {
-                omitted.push(theirs);
+                None => omitted.push(theirs),
             }
         }
     }
-    Some(merged.members().to_vec())
-}
-
-fn select(node: &Node, group: Keywords) -> Node {
-    Node::object(node.members_in(group).cloned())
-}
-
-fn replace(merged: &mut Node, group: Keywords, replacement: &Node) {
-    merged.edit_members(|members| {
-        let place = members.iter().position(|member| group.has(member.keyword)).unwrap_or(members.len());
-        members.retain(|member| !group.has(member.keyword));
-        members.splice(place..place, replacement.members().iter().cloned());
-    });
+    Some(merged)
 }
 
 /// One group of keywords that means both `ours` and `theirs`, if there is a rule for it.

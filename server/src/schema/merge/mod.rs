@@ -4,7 +4,7 @@
 mod constraints;
 mod objects;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::vocabulary::*;
@@ -145,7 +145,7 @@ impl Parts<'_> {
 fn annotations(host: &Node, parts: &[Node]) -> impl Iterator<Item = Member> {
     let mut members: Vec<Member> = Vec::new();
     let mut keys = FxHashSet::default();
-    let mut descriptions = indexmap::IndexSet::new();
+    let mut descriptions = IndexSet::with_hasher(FxBuildHasher);
     for member in std::iter::once(host).chain(parts).flat_map(Node::members) {
         if member.keyword == Description {
             descriptions.extend(member.value.as_str());

@@ -2,13 +2,14 @@
 //! a closed part still forbids the properties of its siblings.
 
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
 
 use crate::schema::vocabulary::{IN_PLACE, UNEVALUATED};
 use crate::schema::{build, shape};
 use crate::syntax::Keyword::{self, *};
 use crate::syntax::{Member, Node, Span};
 
-type Table<'n> = IndexMap<&'n str, (&'n Member, Vec<&'n Node>)>;
+type Table<'n> = IndexMap<&'n str, (&'n Member, Vec<&'n Node>), FxBuildHasher>;
 
 pub(super) fn intersect(parts: &[Node], omitted: &mut Vec<Node>) -> Vec<Member> {
     let mut properties = gather(parts, Properties);
@@ -34,7 +35,7 @@ pub(super) fn intersect(parts: &[Node], omitted: &mut Vec<Node>) -> Vec<Member> 
     if closed.is_some() && patterns.values().all(|(_, schemas)| schemas.iter().any(|schema| schema.is_false())) {
         patterns.clear();
     }
-    let required: IndexSet<&Node> = parts.iter().flat_map(|part| part.list(Required)).collect();
+    let required: IndexSet<&Node, FxBuildHasher> = parts.iter().flat_map(|part| part.list(Required)).collect();
 
     let values = [
         (Properties, Some(merged_table(properties))),
@@ -52,7 +53,8 @@ pub(super) fn intersect(parts: &[Node], omitted: &mut Vec<Node>) -> Vec<Member> 
 }
 
 fn gather(parts: &[Node], keyword: Keyword) -> Table<'_> {
-    let mut table = Table::new();
+    let entries = parts.iter().map(|part| part.table(keyword).len()).sum();
+    let mut table = Table::with_capacity_and_hasher(entries, FxBuildHasher);
     for entry in parts.iter().flat_map(|part| part.table(keyword)) {
         table.entry(&entry.key).or_insert((entry, Vec::new())).1.push(&entry.value);
     }
