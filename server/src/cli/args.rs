@@ -35,6 +35,7 @@ fn profiles() -> impl TypedValueParser<Value = &'static Profile> {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Report everything that the API would refuse
     #[command(long_flag = "check")]

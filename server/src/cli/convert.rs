@@ -1,7 +1,7 @@
 //! `convert` and `preview`.
 
 use std::borrow::Cow;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use serde::Serialize;
 
@@ -44,7 +44,9 @@ pub fn convert(options: &args::Convert, workspace: &Workspace) -> Result<Exit, S
         loaded.show(&left);
         converted
     };
-    io::stdout().write_all((output.pretty() + "\n").as_bytes())?;
+    let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    serde_json::to_writer_pretty(&mut stdout, &output).map_err(io::Error::from)?;
+    writeln!(stdout).and_then(|()| stdout.flush())?;
     let residuals: usize = conversions.iter().map(|conversion| conversion.residuals.len()).sum();
     let decoding = match (conversions.iter().any(|conversion| !conversion.reshapes.is_empty()), residuals) {
         (true, _) => "answers need decoding: see `schema-lsp preview` and `schema-lsp decode`",
@@ -52,6 +54,8 @@ pub fn convert(options: &args::Convert, workspace: &Workspace) -> Result<Exit, S
         (false, _) => "answers keep their shape, and `schema-lsp decode` runs the checks",
     };
     note(&format!("{}; {decoding}", counted(residuals, "residual check")));
+    // The process ends next, and freeing large trees node by node would only delay that.
+    std::mem::forget((output, conversions, loaded.document.clone()));
     Ok(Exit::Fine)
 }
 

@@ -59,10 +59,14 @@ impl From<io::Error> for Stop {
 
 /// Runs the command that the process was started with, and ends the process.
 pub fn run() -> ! {
-    // A new stack is quicker to get than a new thread.
-    let outcome = std::panic::catch_unwind(|| stacker::grow(crate::STACK_BYTES, || dispatch(Arguments::parse())));
-    let crashed = |_| Err(Stop::Failed("an internal error stopped the run: please report it".to_owned()));
-    std::process::exit(match outcome.unwrap_or_else(crashed) {
+    let run = || finish(dispatch(Arguments::parse()));
+    let stack = corosensei::stack::DefaultStack::new(crate::STACK_BYTES).unwrap();
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| corosensei::on_stack(stack, run))).ok();
+    finish(Err(Stop::Failed("an internal error stopped the run: please report it".to_owned())))
+}
+
+fn finish(outcome: Result<Exit, Stop>) -> ! {
+    std::process::exit(match outcome {
         Ok(exit) | Err(Stop::Quietly(exit)) => exit,
         Err(Stop::Failed(message)) => {
             complain(&message);

@@ -23,15 +23,20 @@ impl Conversion {
     /// Fails with the findings that no rewrite mends.
     pub fn of(document: &Document, found: &Found<'_>, profile: &'static Profile) -> Result<Self, Vec<Finding>> {
         let schema = Schema::new(document, found.root.clone(), found.purpose(), profile);
-        let Normalized { base: mut bundled, root: mut provider, plan, left_errors } = normalize(&schema, Mode::Strict, &Selection::Conversion).map_err(|RootIsNever| {
-            let message = "no value can satisfy the root, so there is no provider schema: see the other findings for the contradiction";
+        let is_never = |RootIsNever| {
+            let message = "no value can satisfy the root, so there is no provider schema: \
+                           see the other findings for the contradiction";
             vec![Finding::new(&rules::project::UNCONVERTIBLE, found.root.span, message.to_owned())]
-        })?;
+        };
+        let Normalized { base: mut bundled, root: mut provider, plan, left_errors } =
+            normalize(&schema, Mode::Strict, &Selection::Conversion).map_err(is_never)?;
         keep_what_passes(&mut provider);
         usage::drop_nested_definitions(&mut bundled);
         usage::drop_unreachable(&mut bundled);
         // What only a residual check holds must make sense too, since the codec will validate with it.
-        let mut obstacles = rules::faults_without_meaning(&schema.with_root(bundled.clone()));
+        let rebased = (bundled.id() != schema.root.id()).then(|| schema.with_root(bundled.clone()));
+        let source = rebased.as_ref().unwrap_or(&schema);
+        let mut obstacles = rules::faults_without_meaning(source);
         if obstacles.is_empty() && left_errors {
             rules::check_schema(&schema.with_root(provider.clone()), Mode::Strict, Detail::Messages, &mut obstacles);
             obstacles.retain(|finding| finding.severity == Severity::Error);
@@ -41,8 +46,9 @@ impl Conversion {
             obstacles.dedup_by_key(|finding| finding.at);
             return Err(obstacles);
         }
-        let residuals = outcome::residuals(&plan, &provider, || schema.with_root(bundled.clone()));
-        Ok(Self { reshapes: outcome::reshapes(&plan, &provider), provider, plan, bundled, residuals })
+        let steps = outcome::steps(&plan, &provider);
+        let (reshapes, residuals) = (outcome::reshapes(&steps), outcome::residuals(&steps, Some(source)));
+        Ok(Self { provider, plan, bundled, reshapes, residuals })
     }
 }
 

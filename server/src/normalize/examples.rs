@@ -1,8 +1,6 @@
 //! Keeps `default` and `examples` true to the shape that their subschema has now.
 
-use rustc_hash::FxHashSet;
-
-use super::usage;
+use super::usage::Bodies;
 use crate::rewrite::{NullMeaning, Plan, Rewriter, Shape};
 use crate::schema::vocabulary::DEFINITIONS;
 use crate::schema::walk;
@@ -14,30 +12,30 @@ pub(super) fn update(rewriter: &Rewriter<'_>, root: &mut Node) {
         |node: &Node| node.get(DefaultValue).into_iter().chain(node.list(Examples)).any(Node::is_container);
     if walk::any_node(root, has_container) {
         // A smaller fix leaves alone the examples of the subschemas around what it changed.
-        let reshaped = rewriter.thorough.then(|| reshaped_bodies(&rewriter.plan, root));
-        update_under(&rewriter.plan, reshaped.as_ref(), root);
+        let before = root.clone();
+        let leads_to_reshape = rewriter.thorough.then(|| leads_to_reshape(&rewriter.plan, &before));
+        update_under(&rewriter.plan, leads_to_reshape.as_ref(), root);
     }
 }
 
-/// The references that lead to a reshape, directly or not.
-fn reshaped_bodies(plan: &Plan, root: &Node) -> FxHashSet<String> {
-    let users = usage::users(root);
-    let reshapes = |body: &Node| walk::any_node(body, |node| plan.shapes(node).next().is_some());
-    let mut pending: Vec<String> =
-        usage::bodies(root).filter(|(_, body)| reshapes(body)).map(|(reference, _)| reference).collect();
-    let mut reshaped = FxHashSet::default();
-    while let Some(reference) = pending.pop() {
-        if reshaped.insert(reference.clone()) {
-            pending.extend(users.get(&reference).into_iter().flatten().cloned());
+/// Tells whether the value of a `$ref` leads to a reshape, directly or not.
+fn leads_to_reshape<'n>(plan: &Plan, root: &'n Node) -> impl Fn(&Node) -> bool + use<'n> {
+    let bodies = Bodies::of(root);
+    let users = bodies.users();
+    let reshapes = |&index: &usize| walk::any_node(bodies.nodes[index], |node| plan.shapes(node).next().is_some());
+    let mut pending: Vec<usize> = (0..users.len()).filter(reshapes).collect();
+    let mut is_reshaped = vec![false; users.len()];
+    while let Some(index) = pending.pop() {
+        if !std::mem::replace(&mut is_reshaped[index], true) {
+            pending.extend(&users[index]);
         }
     }
-    reshaped
+    move |reference| bodies.target(reference).is_some_and(|index| is_reshaped[index])
 }
 
 /// Returns whether anything at or under `node` is reshaped.
-fn update_under(plan: &Plan, reshaped: Option<&FxHashSet<String>>, node: &mut Node) -> bool {
-    let mut is_reshaped_below =
-        node.text(Ref).zip(reshaped).is_some_and(|(reference, reshaped)| reshaped.contains(reference));
+fn update_under(plan: &Plan, reshaped: Option<&impl Fn(&Node) -> bool>, node: &mut Node) -> bool {
+    let mut is_reshaped_below = node.get(Ref).zip(reshaped).is_some_and(|(reference, reshaped)| reshaped(reference));
     walk::each_child_mut(node, |slot, child| {
         is_reshaped_below |=
             update_under(plan, reshaped, child) && reshaped.is_some() && !DEFINITIONS.has(slot.keyword);

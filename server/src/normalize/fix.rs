@@ -47,9 +47,7 @@ pub fn fix_document(
                 met_contradiction = true;
                 break;
             };
-            let mut residuals =
-                outcome::residuals(&normalized.plan, &normalized.root, || schema.with_root(Node::null()));
-            dropped.append(&mut residuals);
+            dropped.extend(outcome::residuals(&outcome::steps(&normalized.plan, &normalized.root), None));
             let is_settled = !matches!(selection, Selection::Safe { .. }) || normalized.root == schema.root;
             replace_schema(&mut root, &found.pointer(original), normalized.root.clone());
             if is_settled {

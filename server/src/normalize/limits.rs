@@ -8,59 +8,103 @@ use rustc_hash::FxHashSet;
 use super::usage;
 use crate::profile::Limits;
 use crate::rewrite::{Cause, Rewriter, Shape, Step, note};
-use crate::schema::vocabulary::{CONSTRAINTS, DEFINITIONS, IDENTITY};
-use crate::schema::{Size, Types, build, walk};
+use crate::schema::vocabulary::{CONSTRAINTS, DEFINITIONS, IDENTITY, LITERALS};
+use crate::schema::{Size, Types, build, characters, walk};
 use crate::syntax::Keyword::*;
 use crate::syntax::{Node, Span, pointer, shorten};
 
+/// How many characters of a subschema's source tell the model what its JSON text must be.
+const LONGEST_QUOTE: usize = 4000;
+
 pub(super) fn fit(rewriter: &mut Rewriter<'_>, root: &mut Node) {
     let limits = &rewriter.schema.profile.limits;
-    usage::drop_nested_definitions(root);
+    let mut survey = Survey::of(root);
+    if survey.size.fits(limits) {
+        return;
+    }
+    let before = root.clone();
+    if survey.has_nested_definitions {
+        usage::drop_nested_definitions(root);
+    }
     usage::drop_unreachable(root);
-    omit_largest_enums(rewriter, root, limits);
-    for round in 0.. {
-        let size = Size::of(root);
-        if size.fits(limits) {
-            return;
-        }
-        // A subschema can free definitions that its own size leaves out, so the first round aims low.
-        let chosen = largest_subschemas(root, size, limits, if round == 0 { 2 } else { 1 });
+    if root.id() != before.id() {
+        survey = Survey::of(root);
+    }
+    drop(before);
+    let mut size = omit_largest_enums(rewriter, root, survey, limits);
+    // A subschema can free definitions that its own size leaves out, so the first round aims low.
+    let mut rounds_left = 2;
+    while !size.fits(limits) {
+        let chosen = largest_subschemas(root, size, limits, std::mem::replace(&mut rounds_left, 1));
         if chosen.is_empty() {
-            return send_root_as_text(rewriter, root);
+            send_root_as_text(rewriter, root);
+            break;
         }
         replace_with_text(rewriter, root, &chosen);
         usage::drop_unreachable(root);
+        size = Size::of(root);
+    }
+    // Last, because a text that a later round swallowed or left unused needs no description.
+    walk::each_node_mut(root, &mut |node| describe_text(rewriter, node));
+}
+
+#[derive(Default)]
+struct Survey {
+    size: Size,
+    /// The size of each `enum` and `const`, in the order of [`walk::each_node_mut`].
+    enums: Vec<Size>,
+    has_nested_definitions: bool,
+}
+
+impl Survey {
+    fn of(root: &Node) -> Self {
+        let mut survey = Self::default();
+        walk::each_node_after_children(root, &mut |node| {
+            survey.size.add(node, characters);
+            if node.keywords().has_any(LITERALS) {
+                let (enum_values, characters) = (node.list(Enum).len(), Size::literal_characters(node));
+                survey.enums.push(Size { properties: 0, enum_values, characters });
+            }
+            survey.has_nested_definitions |= node.keywords().has_any(DEFINITIONS) && node.id() != root.id();
+        });
+        survey
     }
 }
 
-fn omit_largest_enums(rewriter: &mut Rewriter<'_>, root: &mut Node, limits: &Limits) {
-    let mut size = Size::of(root);
-    let mut enums = Vec::new();
-    walk::each_node_after_children(root, &mut |node| {
-        if node.has(Enum) || node.has(Const) {
-            enums.push((enums.len(), node.list(Enum).len(), Size::literal_characters(node)));
-        }
-    });
+/// Returns the size that is left.
+fn omit_largest_enums(rewriter: &mut Rewriter<'_>, root: &mut Node, survey: Survey, limits: &Limits) -> Size {
+    let mut size = survey.size;
+    let mut enums = Vec::from_iter(survey.enums.into_iter().enumerate());
     let mut chosen = FxHashSet::default();
-    enums.sort_by_key(|&(_, values, _)| Reverse(values));
-    for &(index, values, characters) in &enums {
-        if size.enum_values > limits.enum_values && chosen.insert(index) {
-            (size.enum_values, size.characters) = (size.enum_values - values, size.characters - characters);
+    let mut choose = |index: usize, listed: Size, size: &mut Size| {
+        if chosen.insert(index) {
+            size.enum_values -= listed.enum_values;
+            size.characters -= listed.characters;
+        }
+    };
+    enums.sort_by_key(|(_, listed)| Reverse(listed.enum_values));
+    for &(index, listed) in &enums {
+        if size.enum_values > limits.enum_values {
+            choose(index, listed, &mut size);
         }
     }
-    enums.sort_by_key(|&(_, _, characters)| Reverse(characters));
     // A short value is often the tag of a union, and giving it up would gain little.
-    for &(index, _, characters) in enums.iter().take_while(|&&(_, _, characters)| characters >= 64) {
-        if size.characters > limits.characters && chosen.insert(index) {
-            size.characters -= characters;
+    enums.retain(|(_, listed)| listed.characters >= 64);
+    enums.sort_by_key(|(_, listed)| Reverse(listed.characters));
+    for (index, listed) in enums {
+        if size.characters > limits.characters {
+            choose(index, listed, &mut size);
         }
     }
-    let mut indices = 0..;
-    walk::each_node_mut(root, &mut |node| {
-        if (node.has(Enum) || node.has(Const)) && indices.next().is_some_and(|index| chosen.contains(&index)) {
-            rewriter.omit_values(node);
-        }
-    });
+    if !chosen.is_empty() {
+        let mut indices = 0..;
+        walk::each_node_mut(root, &mut |node| {
+            if node.keywords().has_any(LITERALS) && indices.next().is_some_and(|index| chosen.contains(&index)) {
+                rewriter.omit_values(node);
+            }
+        });
+    }
+    size
 }
 
 /// The share of the limits that are exceeded which a size takes up.
@@ -82,9 +126,12 @@ fn largest_subschemas(root: &Node, total: Size, limits: &Limits, rounds_left: us
     };
     let wanted = weight(excess, total, limits).div_ceil(rounds_left).max(1);
     let mut candidates = Vec::new();
-    walk::each_child(root, |_, child| {
-        gather(child, wanted * 4, &|node| weight(Size::of(node), total, limits), &mut candidates)
-    });
+    let weigh = |node: &Node| {
+        let mut own = Size::default();
+        own.add(node, characters);
+        weight(own, total, limits)
+    };
+    walk::each_child(root, |_, child| _ = gather(child, wanted * 4, &weigh, &mut candidates));
     candidates.sort_by_key(|&(weight, _)| Reverse(weight));
     let mut gained = 0;
     let is_needed = |&(weight, _): &(usize, usize)| {
@@ -94,15 +141,17 @@ fn largest_subschemas(root: &Node, total: Size, limits: &Limits, rounds_left: us
     candidates.into_iter().take_while(is_needed).map(|(_, id)| id).collect()
 }
 
-/// Offers a subschema, or its children if it is far larger than what has to go.
-fn gather(node: &Node, ample: usize, weigh: &impl Fn(&Node) -> usize, candidates: &mut Vec<(usize, usize)>) {
-    let (weight, before) = (weigh(node), candidates.len());
-    if weight > ample || node.has(AnyOf) {
-        walk::each_child(node, |_, child| gather(child, ample, weigh, candidates));
+/// Offers a subschema, or its children if it is far larger than what has to go. Returns its weight.
+fn gather(node: &Node, ample: usize, weigh: &impl Fn(&Node) -> usize, candidates: &mut Vec<(usize, usize)>) -> usize {
+    let (mut weight, before) = (weigh(node), candidates.len());
+    walk::each_child(node, |_, child| weight += gather(child, ample, weigh, candidates));
+    if weight <= ample && !node.has(AnyOf) {
+        candidates.truncate(before);
     }
     if candidates.len() == before && weight > 0 {
         candidates.push((weight, node.id()));
     }
+    weight
 }
 
 fn replace_with_text(rewriter: &mut Rewriter<'_>, node: &mut Node, chosen: &FxHashSet<usize>) {
@@ -141,8 +190,17 @@ fn send_as_text(rewriter: &mut Rewriter<'_>, node: &mut Node) {
     node.take(CONSTRAINTS.with(DefaultValue).with(Examples));
     node.tag = 0;
     build::set_types(node, types);
-    note(node, &format!("is JSON text that matches {}", shorten(&source.to_string(), 4000)));
+
     rewriter.record_reshape(node, origin, Shape::JsonText);
-    let check = "is JSON text that parses and matches this schema".to_owned();
+    let check = "is JSON text that parses and matches this schema".into();
     rewriter.plan.record(node, Step::Residual { origin, check, cause: Cause::Omitted(source) });
+}
+
+fn describe_text(rewriter: &Rewriter<'_>, node: &mut Node) {
+    let mut steps = rewriter.plan.steps(node);
+    if let Some(Step::Residual { cause: Cause::Omitted(source), .. }) = steps.next()
+        && let Some(Step::Reshape { shape: Shape::JsonText, .. }) = steps.next()
+    {
+        note(node, &["is JSON text that matches ", &shorten(&source.compact(), LONGEST_QUOTE)].concat());
+    }
 }

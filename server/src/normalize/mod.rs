@@ -25,7 +25,7 @@ pub use selection::Selection;
 
 use crate::rewrite::{Plan, Rewriter, Shape, WRAPPER_KEY};
 use crate::rules::{self, Mode};
-use crate::schema::{Dialect, Schema, Size, build, reference_to, walk};
+use crate::schema::{Dialect, Schema, build, reference_to, walk};
 use crate::syntax::Keyword::*;
 use crate::syntax::{Member, Node, Span};
 
@@ -77,7 +77,7 @@ fn rewrite(schema: &Schema<'_>, mode: Mode, selection: &Selection) -> Result<Nor
     }
     retarget_wrapped_root(&mut rewriter, &mut root);
     let wants_limits = rules::limits::TOTALS.iter().any(|rule| selection.wants_unsafe(rule, schema.root.span));
-    if mode != Mode::Lax && wants_limits && !Size::of(&root).fits(&schema.profile.limits) {
+    if mode != Mode::Lax && wants_limits {
         limits::fit(&mut rewriter, &mut root);
     }
     if !rewriter.plan.is_empty() {

@@ -1,42 +1,44 @@
 //! Moves "no value is valid here" upward, until something can do without the value.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::LazyCell;
 
-use super::{RootIsNever, usage};
+use rustc_hash::FxHashSet;
+
+use super::RootIsNever;
+use super::usage::{self, Bodies};
 use crate::rewrite::Rewriter;
 use crate::rules::{make_nullable, own_types};
 use crate::schema::vocabulary::{CONSTRAINTS, DEFINITIONS, UNIONS};
-use crate::schema::{Types, build, reference_to, shape, walk};
+use crate::schema::{Types, build, shape, walk};
 use crate::syntax::Keyword::*;
 use crate::syntax::{Keywords, Member, Node, Span};
 
 pub(super) fn move_upward(rewriter: &mut Rewriter<'_>, root: &mut Node, may_reshape: bool) -> Result<(), RootIsNever> {
-    let users = usage::users(root);
-    let mut bodies: FxHashMap<String, Node> =
-        usage::bodies(root).skip(1).map(|(reference, body)| (reference, body.clone())).collect();
-    let mut pending: Vec<String> = usage::bodies(root).skip(1).map(|(reference, _)| reference).collect();
-    let mut pruner = Pruner { rewriter, may_reshape, never: FxHashSet::default() };
-    while let Some(reference) = pending.pop() {
-        let Some(body) = bodies.get_mut(&reference) else { continue };
-        pruner.prune(body);
-        if build::is_never(body) {
-            bodies.remove(&reference);
-            pending.extend(users.get(&reference).into_iter().flatten().cloned());
-            pruner.never.insert(reference);
+    let before = root.clone();
+    let bodies = Bodies::of(&before);
+    let users = LazyCell::new(|| bodies.users());
+    let mut pruned: Vec<Node> = bodies.nodes.iter().copied().cloned().collect();
+    let mut pruner = Pruner { rewriter, may_reshape, bodies: &bodies, never: FxHashSet::default() };
+    let mut pending = Vec::from_iter(1..pruned.len());
+    while let Some(index) = pending.pop() {
+        if index != Bodies::ROOT && !pruner.never.contains(&index) {
+            pruner.prune(&mut pruned[index]);
+            if build::is_never(&pruned[index]) {
+                pending.extend(&users[index]);
+                pruner.never.insert(index);
+            }
         }
     }
-    for table in root.members_mut().iter_mut().filter(|member| DEFINITIONS.has(member.keyword)) {
-        for definition in table.value.members_mut() {
-            definition.value =
-                bodies.remove(&reference_to(table.keyword, &definition.key)).unwrap_or_else(build::never);
-        }
-    }
+    let mut pruned = pruned.into_iter().skip(1);
+    root.update_values(DEFINITIONS, |_, _, table| {
+        table.update_values(Keywords::ALL, |_, _, body| *body = pruned.next().expect("each definition has one"));
+    });
     pruner.prune(root);
     if build::is_never(root) {
         return Err(RootIsNever);
     }
     if !pruner.never.is_empty() {
-        usage::remove_definitions(root, &pruner.never);
+        usage::retain_definitions(root, |index| !pruner.never.contains(&index));
     }
     Ok(())
 }
@@ -45,8 +47,9 @@ struct Pruner<'r, 's> {
     rewriter: &'r mut Rewriter<'s>,
     /// Without it, an optional property stays `false`, which is exact.
     may_reshape: bool,
-    /// References to definitions that have no valid value.
-    never: FxHashSet<String>,
+    bodies: &'r Bodies<'r>,
+    /// The definitions that have no valid value.
+    never: FxHashSet<usize>,
 }
 
 impl Pruner<'_, '_> {
@@ -57,7 +60,8 @@ impl Pruner<'_, '_> {
             }
         });
         self.rewriter.context.origin = node.span.or(self.rewriter.schema.root.span);
-        if node.text(Ref).is_some_and(|reference| self.never.contains(reference))
+        let target = || self.bodies.target(node.get(Ref)?);
+        if !self.never.is_empty() && target().is_some_and(|target| self.never.contains(&target))
             || node.list(AllOf).iter().any(build::is_never)
         {
             *node = build::never();

@@ -1,5 +1,7 @@
 //! Reads the plan back as two lists: the changed shapes and the residual checks.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashSet;
 
 use crate::rewrite::{Cause, Plan, Shape, Step};
@@ -15,25 +17,27 @@ pub struct Reshape {
 #[derive(Clone)]
 pub struct Residual {
     pub origin: Span,
-    pub check: String,
+    pub check: Cow<'static, str>,
     /// The provider schema holds nothing of what stands at `origin`.
     pub is_omitted: bool,
 }
 
-/// Each step that is still in the provider schema, once, in the order of the source.
-fn steps<'p>(plan: &'p Plan, provider: &Node) -> Vec<&'p Step> {
+/// Each step that is still in the provider schema, in the order of the source.
+pub(super) fn steps<'p>(plan: &'p Plan, provider: &Node) -> Vec<&'p Step> {
     let mut steps = Vec::new();
-    walk::each_node(provider, &mut |node| steps.extend(plan.steps(node)));
+    if !plan.is_empty() {
+        walk::each_node(provider, &mut |node| steps.extend(plan.steps(node)));
+    }
     let origin = |step: &Step| match step {
         Step::Reshape { origin, .. } | Step::Residual { origin, .. } => *origin,
     };
     // The steps inside the definition of any value are told where it is used.
     steps.retain(|step| !origin(step).is_generated());
-    steps.sort_by_key(|step| origin(step).start);
+    steps.sort_by_cached_key(|step| origin(step).start);
     steps
 }
 
-pub(super) fn reshapes(plan: &Plan, provider: &Node) -> Vec<Reshape> {
+pub(super) fn reshapes(steps: &[&Step]) -> Vec<Reshape> {
     let mut seen = FxHashSet::default();
     let reshape = |step: &Step| match step {
         Step::Reshape { origin, shape } if seen.insert((*origin, std::mem::discriminant(shape))) => {
@@ -41,12 +45,13 @@ pub(super) fn reshapes(plan: &Plan, provider: &Node) -> Vec<Reshape> {
         }
         _ => None,
     };
-    steps(plan, provider).into_iter().filter_map(reshape).collect()
+    steps.iter().copied().filter_map(reshape).collect()
 }
 
-pub(super) fn residuals<'d>(plan: &Plan, provider: &Node, base: impl FnOnce() -> Schema<'d>) -> Vec<Residual> {
+/// With the `source`, the definitions that omitted constraints refer to are listed too.
+pub(super) fn residuals(steps: &[&Step], source: Option<&Schema<'_>>) -> Vec<Residual> {
     let (mut residuals, mut omitted, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
-    for step in steps(plan, provider) {
+    for step in steps {
         if let Step::Residual { origin, check, cause } = step
             && seen.insert((*origin, check))
         {
@@ -60,15 +65,11 @@ pub(super) fn residuals<'d>(plan: &Plan, provider: &Node, base: impl FnOnce() ->
             }
         }
     }
-    omitted.retain(|held| walk::any_node(held, |node| node.has(crate::syntax::Keyword::Ref)));
-    if !omitted.is_empty() {
-        let check = || "holds wherever a residual check refers to it".to_owned();
-        let base = base();
-        residuals.extend(base.reachable_from(omitted).iter().map(|target| Residual {
-            origin: target.span,
-            check: check(),
-            is_omitted: false,
-        }));
-    }
+    let targets = source.map(|source| source.reachable_from(omitted)).unwrap_or_default();
+    residuals.extend(targets.iter().map(|target| Residual {
+        origin: target.span,
+        check: "holds wherever a residual check refers to it".into(),
+        is_omitted: false,
+    }));
     residuals
 }

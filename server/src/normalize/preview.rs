@@ -71,7 +71,7 @@ impl<P> Preview<P> {
         let reshapes = conversion.reshapes.iter().map(reshape).collect();
         let residuals = conversion.residuals.iter().map(|residual| ResidualCheck {
             pointer: document.pointer(residual.origin),
-            check: residual.check.clone(),
+            check: residual.check.to_string(),
             place: place(residual.origin),
         });
         Self {
@@ -87,7 +87,7 @@ impl<P> Preview<P> {
 
 pub fn limit_use(provider: &Node, profile: &Profile) -> [LimitUse; 4] {
     let (size, limits) = (Size::of(provider), &profile.limits);
-    let depth = super::usage::bodies(provider).map(|(_, body)| Size::depth(body)).max().unwrap_or(0);
+    let depth = super::usage::Bodies::of(provider).nodes.into_iter().map(Size::depth).max().unwrap_or(0);
     [
         ("properties", size.properties, limits.properties),
         ("object depth", depth, limits.depth),

@@ -1,29 +1,59 @@
 //! Which of the root's definitions use which, in a schema whose references are regular.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::schema::vocabulary::DEFINITIONS;
-use crate::schema::{definitions, reference_to, walk};
-use crate::syntax::Node;
+use crate::schema::{definitions, split_reference, walk};
+use crate::syntax::{Keyword, Member, Node};
 
-/// The root's body and each definition, by the reference that leads to it.
-pub(super) fn bodies(root: &Node) -> impl Iterator<Item = (String, &Node)> {
-    let named = definitions(root).map(|(table, definition)| (reference_to(table, &definition.key), &definition.value));
-    std::iter::once(("#".to_owned(), root)).chain(named)
+/// The root and then each of its definitions. A body is known by its index here.
+pub(super) struct Bodies<'n> {
+    pub nodes: Vec<&'n Node>,
+    indices: FxHashMap<(Keyword, &'n str), usize>,
 }
 
-/// For each reference, the bodies that hold it.
-pub(super) fn users(root: &Node) -> FxHashMap<String, Vec<String>> {
-    let mut users: FxHashMap<String, Vec<String>> = FxHashMap::default();
-    for (user, body) in bodies(root) {
-        walk::each_reference(body, &mut |reference| {
-            let known = users.entry(reference.as_str().unwrap_or_default().to_owned()).or_default();
-            if known.last() != Some(&user) {
-                known.push(user.clone());
-            }
-        });
+impl<'n> Bodies<'n> {
+    pub const ROOT: usize = 0;
+
+    pub fn of(root: &'n Node) -> Self {
+        let nodes = Vec::from_iter(std::iter::once(root).chain(definitions(root).map(|(_, entry)| &entry.value)));
+        let mut indices = FxHashMap::with_capacity_and_hasher(nodes.len(), <_>::default());
+        indices.extend(definitions(root).map(|(table, entry)| (table, &*entry.key)).zip(1..));
+        Self { nodes, indices }
     }
-    users
+
+    /// The body that the value of a `$ref` leads to.
+    pub fn target(&self, reference: &Node) -> Option<usize> {
+        match reference.as_str()? {
+            "#" => Some(Self::ROOT),
+            text => self.indices.get(&split_reference(text)?).copied(),
+        }
+    }
+
+    /// For each body, the bodies that refer to it.
+    pub fn users(&self) -> Vec<Vec<usize>> {
+        let mut users = vec![Vec::new(); self.nodes.len()];
+        for (user, body) in self.nodes.iter().enumerate() {
+            walk::each_reference(body, &mut |reference| {
+                if let Some(target) = self.target(reference).filter(|&target| users[target].last() != Some(&user)) {
+                    users[target].push(user);
+                }
+            });
+        }
+        users
+    }
+
+    /// For each body, whether the root leads to it.
+    fn reachable(&self) -> Vec<bool> {
+        let mut is_reached = vec![false; self.nodes.len()];
+        let mut pending = vec![Self::ROOT];
+        while let Some(index) = pending.pop() {
+            if !std::mem::replace(&mut is_reached[index], true) {
+                walk::each_reference(self.nodes[index], &mut |reference| pending.extend(self.target(reference)));
+            }
+        }
+        is_reached
+    }
 }
 
 /// With regular references, nothing can use a definition that is not the root's.
@@ -36,30 +66,25 @@ pub(super) fn drop_nested_definitions(root: &mut Node) {
 }
 
 pub(super) fn drop_unreachable(root: &mut Node) {
-    if !root.keywords().has_any(DEFINITIONS) {
-        return;
+    if root.keywords().has_any(DEFINITIONS) {
+        let is_reached = Bodies::of(root).reachable();
+        retain_definitions(root, |index| is_reached[index]);
     }
-    let before = root.clone();
-    let mut unreached: FxHashMap<String, &Node> = bodies(&before).collect();
-    let mut pending = Vec::from_iter(unreached.remove("#"));
-    while let Some(body) = pending.pop() {
-        walk::each_reference(body, &mut |reference| {
-            pending.extend(reference.as_str().and_then(|text| unreached.remove(text)))
-        });
-    }
-    remove_definitions(root, &unreached.into_keys().collect());
 }
 
-pub(super) fn remove_definitions(root: &mut Node, references: &FxHashSet<String>) {
-    root.edit_members(|members| {
-        members.retain_mut(|member| {
-            let table = member.keyword;
-            if DEFINITIONS.has(table) && !references.is_empty() {
-                member.value.edit_members(|entries| {
-                    entries.retain(|entry| !references.contains(&reference_to(table, &entry.key)))
-                });
-            }
-            !DEFINITIONS.has(table) || !member.value.members().is_empty()
-        });
+/// Keeps the definitions at the indices that pass, and the tables that still hold any.
+pub(super) fn retain_definitions(root: &mut Node, is_kept: impl Fn(usize) -> bool) {
+    let mut last = Bodies::ROOT;
+    root.update_values(DEFINITIONS, |_, _, table| {
+        let mut indices = last + 1..last + 1 + table.members().len();
+        last += indices.len();
+        if !indices.clone().all(&is_kept) {
+            let kept = table.members().iter().filter(|_| indices.next().is_some_and(&is_kept));
+            table.value = Node::object(kept.cloned()).value;
+        }
     });
+    let is_empty_table = |member: &Member| DEFINITIONS.has(member.keyword) && member.value.members().is_empty();
+    if root.members().iter().any(is_empty_table) {
+        root.edit_members(|members| members.retain(|member| !is_empty_table(member)));
+    }
 }

@@ -83,13 +83,17 @@ impl Text {
     /// Replaces the file in one step, so that a failure at any point leaves it as it was.
     pub fn write(&self, path: &Path) -> io::Result<()> {
         // Through a symbolic link, the file that it points to is replaced and the link stays.
-        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let linked = path.is_symlink().then(|| fs::canonicalize(path).ok()).flatten();
+        let target = linked.map_or_else(|| std::path::absolute(path), Ok)?;
         let folder = target.parent().ok_or(io::ErrorKind::IsADirectory)?;
         let existing = fs::metadata(&target).ok();
-        if existing.as_ref().is_some_and(|existing| existing.permissions().readonly()) {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        match &existing {
+            Some(existing) if existing.permissions().readonly() => {
+                return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+            }
+            Some(_) => {}
+            None => fs::create_dir_all(folder)?,
         }
-        fs::create_dir_all(folder)?;
         let mut draft =
             tempfile::Builder::new().prefix(".schema-lsp-").make_in(folder, |path| File::create_new(path))?;
         if let Some(existing) = existing {

@@ -79,8 +79,8 @@ impl<'s> Rewriter<'s> {
     }
 
     /// Records a check that the codec makes because of a reshape.
-    pub fn record_reshape_check(&mut self, node: &mut Node, origin: Span, check: &str) {
-        self.plan.record(node, Step::Residual { origin, check: check.to_owned(), cause: Cause::Reshape });
+    pub fn record_reshape_check(&mut self, node: &mut Node, origin: Span, check: &'static str) {
+        self.plan.record(node, Step::Residual { origin, check: check.into(), cause: Cause::Reshape });
     }
 
     /// Queues `body` as a root definition, and returns the reference to it.

@@ -1,6 +1,8 @@
 //! What the rewrites did. Each step hangs on a node of the provider schema, so it follows that node
 //! when it moves and disappears with it. The preview lists the steps and the codec undoes them.
 
+use std::borrow::Cow;
+
 use lean_string::LeanStr;
 
 use crate::syntax::{Node, Span};
@@ -16,7 +18,7 @@ pub enum Step {
     /// Answers differ in shape from values here.
     Reshape { origin: Span, shape: Shape },
     /// Only the codec checks this.
-    Residual { origin: Span, check: String, cause: Cause },
+    Residual { origin: Span, check: Cow<'static, str>, cause: Cause },
 }
 
 #[derive(Clone, Debug)]
@@ -76,7 +78,7 @@ impl Plan {
     }
 
     /// Latest first.
-    pub fn steps(&self, node: &Node) -> impl Iterator<Item = &Step> {
+    pub fn steps(&self, node: &Node) -> impl Iterator<Item = &Step> + use<'_> {
         let entry = |tag: u32| self.steps.get(tag.checked_sub(1)? as usize);
         std::iter::successors(entry(node.tag), move |&&(_, earlier)| entry(earlier)).map(|(step, _)| step)
     }

@@ -82,7 +82,7 @@ impl Rewriter<'_> {
                 // These fail as a whole, so what they refer to is never blamed.
                 let is_opaque = matches!(member.keyword, Not | AnyOf | OneOf | Contains | Enum | Const);
                 let held = if is_opaque { Node::null() } else { Node::object([member.clone()]) };
-                self.plan.record(node, Step::Residual { origin, check, cause: Cause::Omitted(held) });
+                self.plan.record(node, Step::Residual { origin, check: check.into(), cause: Cause::Omitted(held) });
             }
         }
     }
@@ -164,11 +164,11 @@ fn allows_declared_keys(names: &Node, object: &Node) -> bool {
 
 /// Adds a constraint to the description, so that the model still sees it.
 pub fn note(node: &mut Node, constraint: &str) {
-    let sentence = format!("Constraint: {constraint}.");
+    let sentence = ["Constraint: ", constraint, "."].concat();
     let description = match node.text(Description).map(str::trim_end) {
         Some(written) if written.contains(&sentence) => return,
-        Some(written) if written.ends_with(['.', '!', '?']) => format!("{written} {sentence}"),
-        Some(written) if !written.is_empty() => format!("{written}\n{sentence}"),
+        Some(written) if written.ends_with(['.', '!', '?']) => [written, " ", &sentence].concat(),
+        Some(written) if !written.is_empty() => [written, "\n", &sentence].concat(),
         _ => sentence,
     };
     node.set(Description, &*description);

@@ -25,7 +25,9 @@ use std::cell::{OnceCell, RefCell};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use dialect::Dialect;
-pub use references::{Reach, References, Target, Unresolved, definition_of, definitions, reference_to};
+pub use references::{
+    Reach, References, Target, Unresolved, definition_of, definitions, reference_to, split_reference,
+};
 pub use size::{Size, characters};
 pub use types::Types;
 

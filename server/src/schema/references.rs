@@ -54,7 +54,8 @@ pub fn definition_of(reference: &str) -> Option<(Keyword, &str)> {
     split_reference(reference).filter(|(_, name)| needs_no_escape(name))
 }
 
-fn split_reference(reference: &str) -> Option<(Keyword, &str)> {
+/// Like [`definition_of`], whatever the name holds.
+pub fn split_reference(reference: &str) -> Option<(Keyword, &str)> {
     let in_defs = || Some((Defs, reference.strip_prefix("#/$defs/")?));
     reference.strip_prefix("#/definitions/").map(|name| (Definitions, name)).or_else(in_defs)
 }

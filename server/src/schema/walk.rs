@@ -1,12 +1,12 @@
-//! Visits subschemas. Data under `default`, `enum` or
-//! `examples` is never visited, and a property's name is never read as a keyword.
+//! Visits subschemas. Data under `default`, `enum` or `examples` is never visited, and a
+//! property's name is never read as a keyword.
 
 use lean_string::LeanStr;
 
 use super::Types;
 use super::vocabulary::*;
 use crate::syntax::Keyword::{self, *};
-use crate::syntax::Node;
+use crate::syntax::{Keywords, Node};
 
 /// Where a subschema stands in its parent.
 #[derive(Clone, Copy)]
@@ -43,23 +43,20 @@ pub fn each_child<'a>(node: &'a Node, mut visit: impl FnMut(Slot<'a>, &'a Node))
 }
 
 pub fn each_child_mut(node: &mut Node, mut visit: impl FnMut(Slot<'_>, &mut Node)) {
-    if !node.keywords().has_any(HOLDS_SUBSCHEMAS) {
-        return;
-    }
-    for (keyword, _, value) in node.values_mut() {
+    node.update_values(HOLDS_SUBSCHEMAS, |keyword, _, value| {
         let mut offer = |name: Option<&LeanStr>, child: &mut Node| {
             if is_schema(child) {
                 visit(Slot { keyword, name }, child);
             }
         };
         if HOLDS_TABLE.has(keyword) {
-            value.values_mut().for_each(|(_, name, child)| offer(Some(name), child));
+            value.update_values(Keywords::ALL, |_, name, child| offer(Some(name), child));
         } else if value.is_array() && HOLDS_LIST.has(keyword) {
-            value.elements_mut().iter_mut().for_each(|element| offer(None, element));
+            value.update_elements(|element| offer(None, element));
         } else if HOLDS_ONE.has(keyword) {
             offer(None, value);
         }
-    }
+    });
 }
 
 /// Visits a subschema and then everything under it.

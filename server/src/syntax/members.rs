@@ -59,9 +59,19 @@ impl Members {
         self.possible.has(keyword).then(|| self.list.iter().position(|member| member.keyword == keyword))?
     }
 
-    /// For changing the values. The keys stay as they are.
-    pub fn values_mut(&mut self) -> impl Iterator<Item = (Keyword, &LeanStr, &mut Node)> {
-        Arc::make_mut(&mut self.list).iter_mut().map(|member| (member.keyword, &member.key, &mut member.value))
+    pub(super) fn update_values(&mut self, keywords: Keywords, mut update: impl FnMut(Keyword, &LeanStr, &mut Node)) {
+        if let Some(own) = Arc::get_mut(&mut self.list) {
+            let wanted = own.iter_mut().filter(|member| keywords.has(member.keyword));
+            return wanted.for_each(|member| update(member.keyword, &member.key, &mut member.value));
+        }
+        for index in 0..self.len() {
+            let Member { keyword, key, value, .. } = &self.list[index];
+            if keywords.has(*keyword)
+                && let Some(changed) = value.changed_by(|value| update(*keyword, key, value))
+            {
+                *self.value_mut(index) = changed;
+            }
+        }
     }
 
     pub fn value_mut(&mut self, index: usize) -> &mut Node {

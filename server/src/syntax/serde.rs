@@ -19,8 +19,12 @@ impl Node {
         }
     }
 
+    pub fn compact(&self) -> String {
+        serde_json::to_string(self).expect("the parsers keep JSON numbers only")
+    }
+
     pub fn pretty(&self) -> String {
-        format!("{self:#}")
+        serde_json::to_string_pretty(self).expect("the parsers keep JSON numbers only")
     }
 }
 
@@ -53,10 +57,8 @@ impl Serialize for Node {
     }
 }
 
-/// Compact JSON, or indented JSON with `{:#}`.
 impl std::fmt::Display for Node {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let json = if formatter.alternate() { serde_json::to_string_pretty(self) } else { serde_json::to_string(self) };
-        formatter.write_str(&json.map_err(|_| std::fmt::Error)?)
+        formatter.write_str(&self.compact())
     }
 }

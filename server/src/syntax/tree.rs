@@ -193,9 +193,33 @@ impl Node {
         self.as_object_mut().map_or(&mut [], Members::as_mut_slice)
     }
 
-    /// The values of an object, each after its keyword and key.
-    pub fn values_mut(&mut self) -> impl Iterator<Item = (Keyword, &LeanStr, &mut Node)> {
-        self.as_object_mut().into_iter().flat_map(Members::values_mut)
+    /// Offers the value of each member that spells one of `keywords`, after its keyword and key. A shared
+    /// object is copied only if a value changes.
+    pub fn update_values(&mut self, keywords: Keywords, update: impl FnMut(Keyword, &LeanStr, &mut Node)) {
+        if let Some(members) = self.as_object_mut().filter(|members| members.keywords().has_any(keywords)) {
+            members.update_values(keywords, update);
+        }
+    }
+
+    /// Like [`Self::update_values`], for an array.
+    pub fn update_elements(&mut self, mut update: impl FnMut(&mut Node)) {
+        let Value::Array(elements) = &mut self.value else { return };
+        if let Some(own) = Arc::get_mut(elements) {
+            return own.iter_mut().for_each(update);
+        }
+        for index in 0..elements.len() {
+            if let Some(changed) = elements[index].changed_by(&mut update) {
+                Arc::make_mut(elements)[index] = changed;
+            }
+        }
+    }
+
+    /// What `update` makes of a clone of this node, unless it leaves it alone.
+    pub(super) fn changed_by(&self, update: impl FnOnce(&mut Node)) -> Option<Node> {
+        let mut copy = self.clone();
+        update(&mut copy);
+        let is_same = (copy.id(), copy.span, copy.tag) == (self.id(), self.span, self.tag) && copy == *self;
+        (!is_same).then_some(copy)
     }
 
     pub fn elements_mut(&mut self) -> &mut [Node] {
@@ -216,7 +240,8 @@ impl Node {
     }
 
     pub fn field_mut(&mut self, key: &str) -> Option<&mut Node> {
-        self.values_mut().find(|(_, own, _)| *own == key).map(|(_, _, value)| value)
+        let members = self.as_object_mut()?;
+        Some(members.value_mut(members.iter().position(|member| member.key == key)?))
     }
 
     /// Changes the list of members. A node that was no object becomes one.

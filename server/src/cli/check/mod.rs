@@ -1,15 +1,12 @@
 //! `--check`: finds the files, checks them in parallel, and reports them in order.
 
 mod models;
+mod parallel;
+mod progress;
 mod summary;
 mod targets;
 
-use std::collections::BTreeMap;
-use std::io::{self, IsTerminal, Write};
-use std::time::{Duration, Instant};
-
-use indicatif::{ProgressBar, ProgressDrawTarget};
-use rayon::iter::{ParallelBridge, ParallelIterator};
+use std::io::{self, Write};
 
 use super::args::Check;
 use super::fix::{Changes, Fixer};
@@ -18,6 +15,7 @@ use super::source::{is_stdin, read_input};
 use super::{Exit, Stop, complain};
 use crate::project::Workspace;
 use crate::rules::Detail;
+use progress::Progress;
 use summary::Summary;
 use targets::Target;
 
@@ -53,49 +51,34 @@ pub fn run(options: &Check, mut workspace: Workspace) -> Result<Exit, Stop> {
     // With a diff or a fixed text on standard output, the findings would spoil it.
     let is_stdout_taken = options.diff || options.fix && targets.iter().any(|target| is_stdin(&target.path));
     let mut printer = Printer::open(if options.diff { ReportFormat::Human } else { options.format }, is_stdout_taken);
-    let (progress, started) =
-        (ProgressBar::with_draw_target(Some(targets.len() as u64), ProgressDrawTarget::hidden()), Instant::now());
-    let has_terminal = io::stderr().is_terminal();
-
-    for checked in checked_models {
-        show(&checked, options, &mut printer, false);
+    let mut progress = Progress::new(checked_models.len() + targets.len());
+    let mut accept = |checked: Checked| {
+        show(&checked, options, &mut printer, &mut progress);
         summary.add(checked);
-    }
-    in_order(
-        &targets,
-        |target| check_one(target, options, workspace),
-        |checked| {
-            if has_terminal && progress.is_hidden() && started.elapsed() > Duration::from_secs(1) {
-                progress.set_draw_target(ProgressDrawTarget::stderr());
-            }
-            let has_output = !checked.rendered.is_empty()
-                || !checked.changes.diff.is_empty()
-                || checked.failure.is_some()
-                || checked.fixed_input.is_some();
-            if has_output {
-                let is_drawn = !progress.is_hidden();
-                progress.suspend(|| show(&checked, options, &mut printer, is_drawn));
-            }
-            progress.inc(1);
-            summary.add(checked);
-        },
-    )?;
-    progress.finish_and_clear();
+    };
+    checked_models.into_iter().for_each(&mut accept);
+    parallel::in_order(&targets, options.fix, |target| check_one(target, options, workspace), accept)?;
+    progress.clear();
 
     if summary.is_empty() && summary.failures == 0 {
         complain("no schema was found, so nothing was checked: name a file to check it whatever it looks like");
     }
-    let text = summary.to_text(options);
-    if options.format == ReportFormat::Human {
+    let (text, is_in_report) = (summary.to_text(options), options.format == ReportFormat::Human);
+    if is_in_report {
         printer.write(text.as_bytes());
-    } else if options.fix || options.diff {
+    }
+    let closed = printer.close();
+    if !is_in_report && (options.fix || options.diff) {
         io::stderr().write_all(text.as_bytes()).ok();
     }
-    printer.close()?;
+    closed?;
     Ok(summary.exit(options))
 }
 
-fn show(checked: &Checked, options: &Check, printer: &mut Printer, at_once: bool) {
+fn show(checked: &Checked, options: &Check, printer: &mut Printer, progress: &mut Progress) {
+    if !checked.rendered.is_empty() || options.diff || checked.failure.is_some() || checked.fixed_input.is_some() {
+        progress.clear();
+    }
     // A closed pipe must not stop the files that are still to be fixed.
     if let Some(text) = &checked.fixed_input {
         io::stdout().write_all(text).ok();
@@ -105,40 +88,11 @@ fn show(checked: &Checked, options: &Check, printer: &mut Printer, at_once: bool
     } else {
         printer.add(&checked.rendered);
     }
-    if at_once || checked.failure.is_some() {
+    if let Some(failure) = &checked.failure {
         printer.flush();
+        complain(failure);
     }
-    checked.failure.iter().for_each(|failure| complain(failure));
-}
-
-/// Works on the targets in parallel, and hands over each result in the targets' order.
-fn in_order(
-    targets: &[Target],
-    work: impl Fn(&Target) -> Checked + Sync,
-    mut accept: impl FnMut(Checked) + Send,
-) -> Result<(), Stop> {
-    if let [only] = targets {
-        accept(work(only));
-        return Ok(());
-    }
-    let pool = rayon::ThreadPoolBuilder::new()
-        .stack_size(crate::STACK_BYTES)
-        .build()
-        .map_err(|error| format!("cannot start threads: {error}"))?;
-    let queue = std::sync::Mutex::new((0, BTreeMap::new(), accept));
-    pool.install(|| {
-        targets.iter().enumerate().par_bridge().for_each(|(index, target)| {
-            let checked = work(target);
-            let Ok(mut queue) = queue.lock() else { return };
-            let (next, waiting, accept) = &mut *queue;
-            waiting.insert(index, checked);
-            while let Some(checked) = waiting.remove(next) {
-                accept(checked);
-                *next += 1;
-            }
-        });
-    });
-    Ok(())
+    progress.advance(|| printer.flush());
 }
 
 fn check_one(target: &Target, options: &Check, workspace: &Workspace) -> Checked {

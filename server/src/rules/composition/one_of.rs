@@ -54,7 +54,7 @@ fn rewrite(rewriter: &mut Rewriter<'_>, node: &mut Node, _: &[Span]) {
             let (origin, count) = (union.key_span, union.value.elements().len());
             let check = format!("matches exactly one of its {count} alternatives");
             note(node, &check);
-            rewriter.plan.record(node, Step::Residual { origin, check, cause: Cause::Weakened });
+            rewriter.plan.record(node, Step::Residual { origin, check: check.into(), cause: Cause::Weakened });
         }
     }
     if shape::is_tangled_union(node) {

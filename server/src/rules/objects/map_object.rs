@@ -172,7 +172,7 @@ fn entries(rewriter: &mut Rewriter<'_>, node: &mut Node) -> Node {
         );
     }
     for (origin, check, cause) in checks {
-        rewriter.plan.record(node, Step::Residual { origin, check: check.to_owned(), cause });
+        rewriter.plan.record(node, Step::Residual { origin, check: check.into(), cause });
     }
     if branches.len() == 1 { branches.remove(0) } else { Node::object([Member::new(AnyOf, Node::array(branches))]) }
 }

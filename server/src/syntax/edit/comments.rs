@@ -59,6 +59,9 @@ impl<'a> Differ<'a> {
 
     /// The comments that stood before an item that has moved, where the old place is gone.
     pub(super) fn leading_comments(&mut self, item: Item<'_>, indent: Indent<'_>) -> String {
+        if self.source.comments.is_empty() {
+            return String::new();
+        }
         let (start, mut text) = (item.identity().or(item.value.span).start as usize, String::new());
         let mut before = self.text.get(..start).unwrap_or_default().trim_end();
         while let Some(&comment) = self

@@ -9,7 +9,9 @@ mod print;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Member, Node, Source, Span};
-use print::{Style, leading_blank};
+use print::{Style, leading_blank, quote};
+
+const USUAL_EDIT_BYTES: usize = 96;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
@@ -41,7 +43,8 @@ pub fn apply_edits(text: &str, edits: &[Edit]) -> String {
 }
 
 fn splice(text: &str, within: Span, edits: &[Edit]) -> String {
-    let mut result = String::with_capacity(within.range().len());
+    let mut result =
+        String::with_capacity(within.range().len() + edits.iter().map(|edit| edit.text.len()).sum::<usize>());
     let mut position = within.start as usize;
     for edit in edits {
         result.push_str(&text[position..edit.span.start as usize]);
@@ -113,7 +116,7 @@ impl<'a> Differ<'a> {
     fn node(&mut self, old: &'a Node, new: &'a Node, indent: Indent<'_>, edits: &mut Vec<Edit>) {
         if !old.is_container() || old.id() == new.id() {
             if old != new {
-                edits.push(Edit { span: old.span, text: self.render(new, indent) });
+                edits.push(Edit { span: old.span, text: written(|out| self.render(new, indent, out)) });
             }
         } else if old.span == new.span && old.is_object() == new.is_object() && new.is_container() {
             self.container(old, new, indent, edits);
@@ -121,7 +124,7 @@ impl<'a> Differ<'a> {
             // A value that was written on one line stays on one line.
             let indent =
                 indent.filter(|_| old.children().next().is_none() || self.text[old.span.range()].contains('\n'));
-            edits.push(Edit { span: old.span, text: self.render(new, indent) });
+            edits.push(Edit { span: old.span, text: written(|out| self.render(new, indent, out)) });
         }
     }
 
@@ -137,13 +140,13 @@ impl<'a> Differ<'a> {
         let (items, leaders, fates) = self.pair_up(old, new);
         let Some(last_kept) = fates.iter().rposition(|fate| fate.successor.is_some()) else {
             let indent = indent.filter(|_| items.is_empty() || inner.is_some());
-            edits.push(Edit { span: old.span, text: self.print(new, indent) });
+            edits.push(Edit { span: old.span, text: written(|out| self.print(new, indent, out)) });
             return;
         };
-        let separator = inner.map_or(self.style.space.to_owned(), |inner| format!("{}{inner}", self.style.newline));
+        let separator = inner.map_or(self.style.space.to_owned(), |inner| [self.style.newline, inner].concat());
         let has_trailing_comma = items.last().is_some_and(|item| self.comma_after(item.extent()).is_some());
         for leader in leaders {
-            let rendered = self.render_item(leader, inner);
+            let rendered = written(|out| self.render_item(leader, inner, out));
             edits.push(match inner {
                 Some(_) => insertion(self.past_comments(old.span.start + 1), format!("{separator}{rendered},")),
                 None => insertion(items[0].extent().start, format!("{rendered},{separator}")),
@@ -163,12 +166,13 @@ impl<'a> Differ<'a> {
                 _ => {}
             }
             if !fate.followers.is_empty() {
-                let rendered: Vec<String> = fate.followers.iter().map(|&new| self.render_item(new, inner)).collect();
-                let text = format!(
-                    "{separator}{}{}",
-                    rendered.join(&format!(",{separator}")),
-                    if more_follow { "," } else { "" }
-                );
+                let mut text = String::with_capacity(USUAL_EDIT_BYTES);
+                for &follower in &fate.followers {
+                    text.push_str(&separator);
+                    self.render_item(follower, inner, &mut text);
+                    text.push(',');
+                }
+                text.truncate(text.len() - usize::from(!more_follow));
                 let end = comma.map_or(extent.end, |comma| comma.end);
                 edits.push(insertion(if inner.is_some() { self.past_comments(end) } else { end }, text));
             }
@@ -229,12 +233,12 @@ impl<'a> Differ<'a> {
             .is_some_and(|(before, after)| before.key != after.key && before.key_span != after.key_span);
         if is_other_member && !self.comments_in(old.extent()).is_empty() {
             // In one piece, so that comments that lose their place go before the key.
-            return edits.push(Edit { span: old.extent(), text: self.render_item(new, indent) });
+            return edits.push(Edit { span: old.extent(), text: written(|out| self.render_item(new, indent, out)) });
         }
         if let (Some(before), Some(after)) = (old.member, new.member)
             && before.key != after.key
         {
-            edits.push(Edit { span: before.key_span, text: Node::from(&*after.key).to_string() });
+            edits.push(Edit { span: before.key_span, text: written(|out| quote(&after.key, out)) });
         }
         self.node(old.value, new.value, indent, edits);
     }
@@ -269,4 +273,10 @@ impl<'a> Differ<'a> {
 
 fn insertion(at: u32, text: String) -> Edit {
     Edit { span: Span { start: at, end: at }, text }
+}
+
+fn written(write: impl FnOnce(&mut String)) -> String {
+    let mut text = String::with_capacity(USUAL_EDIT_BYTES);
+    write(&mut text);
+    text
 }

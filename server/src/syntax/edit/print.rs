@@ -1,7 +1,7 @@
 //! The text of new and moved nodes, in the file's own layout.
 
 use super::{Differ, Indent, Item, joined, splice};
-use crate::syntax::{Node, pointer};
+use crate::syntax::{Node, Value, pointer};
 
 /// How the file is laid out, for printing new parts to match.
 pub(super) struct Style<'a> {
@@ -29,27 +29,27 @@ pub(super) fn leading_blank(line: &str) -> &str {
 }
 
 impl<'a> Differ<'a> {
-    pub(super) fn render_item(&mut self, item: Item<'a>, indent: Indent<'_>) -> String {
-        let value = self.render(item.value, indent);
-        match item.member {
-            Some(member) => format!("{}:{}{value}", Node::from(&*member.key), self.style.space),
-            None => value,
+    pub(super) fn render_item(&mut self, item: Item<'a>, indent: Indent<'_>, out: &mut String) {
+        if let Some(member) = item.member {
+            quote(&member.key, out);
+            out.extend([":", self.style.space]);
         }
+        self.render(item.value, indent, out);
     }
 
     /// The text of a node in a new place: its old text with its own edits, if it has one.
-    pub(super) fn render(&mut self, new: &'a Node, indent: Indent<'_>) -> String {
+    pub(super) fn render(&mut self, new: &'a Node, indent: Indent<'_>, out: &mut String) {
         let is_written = !new.span.is_generated() && new.span.end as usize <= self.text.len();
         let old = if is_written { pointer::node_at(&self.source.root, new.span) } else { None };
-        let old = match old {
-            Some(old) if !new.is_container() && old == new => return self.text[old.span.range()].to_owned(),
-            Some(old)
-                if new.is_container() && old.is_object() == new.is_object() && old.children().next().is_some() =>
-            {
-                old
-            }
-            _ => return self.print(new, indent),
-        };
+        let is_alike = |old: &Node| new.is_container() && old.is_object() == new.is_object();
+        match old {
+            Some(old) if !new.is_container() && old == new => out.push_str(&self.text[old.span.range()]),
+            Some(old) if is_alike(old) && old.children().next().is_some() => self.copy(old, new, indent, out),
+            _ => self.print(new, indent, out),
+        }
+    }
+
+    fn copy(&mut self, old: &'a Node, new: &'a Node, indent: Indent<'_>, out: &mut String) {
         let is_block = self.text[old.span.range()].contains('\n');
         let old_indent = if is_block { self.indent_at(old.span.start as usize) } else { "" };
         let mut edits = Vec::new();
@@ -62,33 +62,37 @@ impl<'a> Differ<'a> {
             }
         }
         let copy = splice(self.text, old.span, &edits);
-        match indent {
-            Some(indent) if indent != old_indent => copy.replace(&format!("\n{old_indent}"), &format!("\n{indent}")),
-            _ => copy,
+        let mut lines = copy.split('\n');
+        out.extend(lines.next());
+        for line in lines {
+            let moved = indent.zip(line.strip_prefix(old_indent));
+            out.extend(moved.map_or(["\n", "", line], |(indent, rest)| ["\n", indent, rest]));
         }
     }
 
-    pub(super) fn print(&mut self, node: &'a Node, indent: Indent<'_>) -> String {
-        if node.children().next().is_none() {
-            return match node.as_number() {
-                Some(digits) => digits.to_owned(),
-                None => node.to_string(),
-            };
+    pub(super) fn print(&mut self, node: &'a Node, indent: Indent<'_>, out: &mut String) {
+        match &node.value {
+            Value::String(text) => return quote(text, out),
+            Value::Number(digits) => return out.push_str(digits),
+            _ if node.children().next().is_none() => return out.push_str(&node.compact()),
+            _ => {}
         }
         let Style { newline, indent: unit, space, padding } = self.style;
-        let (open, close, padding) = if node.is_object() { ('{', '}', padding) } else { ('[', ']', "") };
+        let (open, close, padding) = if node.is_object() { ("{", "}", padding) } else { ("[", "]", "") };
         let is_short =
-            node.members().len() <= 1 && !node.children().any(Node::is_container) && node.to_string().len() <= 60;
-        let indent = indent.filter(|_| !is_short);
-        let inner = indent.map(|indent| format!("{indent}{unit}"));
-        let items: Vec<String> = Item::all(node)
-            .map(|item| self.leading_comments(item, inner.as_deref()) + &self.render_item(item, inner.as_deref()))
-            .collect();
-        match (indent, inner) {
-            (Some(outer), Some(inner)) => {
-                format!("{open}{newline}{inner}{}{newline}{outer}{close}", items.join(&format!(",{newline}{inner}")))
-            }
-            _ => format!("{open}{padding}{}{padding}{close}", items.join(&format!(",{space}"))),
+            || node.members().len() <= 1 && !node.children().any(Node::is_container) && node.compact().len() <= 60;
+        let outer = indent.filter(|_| !is_short());
+        let inner = outer.map(|outer| [outer, unit].concat());
+        for (index, item) in Item::all(node).enumerate() {
+            let (mark, gap) = if index == 0 { (open, padding) } else { (",", space) };
+            out.extend(inner.as_ref().map_or([mark, gap, ""], |inner| [mark, newline, inner]));
+            out.push_str(&self.leading_comments(item, inner.as_deref()));
+            self.render_item(item, inner.as_deref(), out);
         }
+        out.extend(outer.map_or(["", padding, close], |outer| [newline, outer, close]));
     }
+}
+
+pub(super) fn quote(text: &str, out: &mut String) {
+    out.push_str(&json_escape_simd::escape(text));
 }
