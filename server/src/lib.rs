@@ -41,6 +41,7 @@ mod project;
 mod rewrite;
 mod rules;
 mod schema;
+mod stack;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -52,6 +53,3 @@ pub use codec::{Codec, Problem};
 pub use profile::Profile;
 pub use rules::Severity;
 pub use syntax::Format;
-
-/// The stack of every thread that walks a schema. Only the part that is used takes memory.
-const STACK_BYTES: usize = 128 << 20;

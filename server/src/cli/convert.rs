@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::args::{self, PreviewFormat};
 use super::source::Loaded;
 use super::{Exit, Stop, counted, note};
 use crate::normalize::preview::Preview;
-use crate::normalize::{Conversion, convert_document};
+use crate::normalize::{Conversion, Packaging, convert_document};
 use crate::project::Workspace;
 use crate::rules::{self, Severity};
 use crate::schema::envelope::{Contents, Found};
@@ -30,7 +31,7 @@ pub fn convert(options: &args::Convert, workspace: &Workspace) -> Result<Exit, S
     let (output, conversions) = if options.packaging.is_some() || options.name.is_some() {
         let found = pick(&schemas, options.name.as_deref())?;
         let conversion = Conversion::of(document, found, profile).map_err(refuse)?;
-        let package = |packaging: crate::normalize::Packaging| {
+        let package = |packaging: Packaging| {
             packaging.around(&conversion.provider, found, options.name.as_deref(), &document.main.name)
         };
         (options.packaging.map_or_else(|| conversion.provider.clone(), package), vec![conversion])
@@ -76,7 +77,7 @@ struct Place<'d> {
 pub fn preview(options: &args::Preview, workspace: &Workspace) -> Result<Exit, Stop> {
     let loaded = Loaded::open(options.file.as_deref(), &options.models, workspace, Exit::Rejected)?;
     let document = &*loaded.document;
-    let mut cursors = rustc_hash::FxHashMap::default();
+    let mut cursors = FxHashMap::default();
     let mut place = |span: Span| {
         if let Some((file, start)) = loaded.place_in_model(span) {
             return Place { file: file.into(), start };

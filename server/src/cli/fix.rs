@@ -1,13 +1,14 @@
 //! `--fix` and `--diff` on one file.
 
+use rustc_hash::FxHashMap;
 use similar::TextDiff;
 
 use super::args::Check;
 use crate::normalize::Selection;
+use crate::project::config::Settings;
 use crate::project::files::{self, Text};
-use crate::project::generate::{self, Output};
-use crate::project::{Analysis, Input, Workspace};
-use crate::rules::Severity;
+use crate::project::{Analysis, Input, Workspace, setup};
+use crate::rules::{Finding, Severity};
 use crate::syntax::{Format, Lines, apply_edits, printable, shorten};
 
 /// What fixing one file did, or would do.
@@ -37,25 +38,17 @@ impl Fixer<'_> {
         !self.options.paths.is_empty()
     }
 
-    /// Returns the analysis of the file as it is now.
-    pub fn fix(
-        &self,
-        analysis: Analysis,
-        is_stdin: bool,
-        changes: &mut Changes,
-    ) -> Result<Analysis, Box<(Analysis, String)>> {
-        let outcome = match () {
-            () if analysis.is_editable() => self.edit(&analysis, is_stdin, changes),
+    /// Returns the new analysis of the file, if it has changed.
+    pub fn fix(&self, analysis: &Analysis, is_stdin: bool, changes: &mut Changes) -> Result<Option<Analysis>, String> {
+        let after = match () {
+            () if analysis.is_editable() => self.edit(analysis, is_stdin, changes)?,
             () if is_stdin && analysis.input.format == Format::Yaml => {
-                Err("YAML is not rewritten in place: use `schema-lsp convert`".to_owned())
+                return Err("YAML is not rewritten in place: use `schema-lsp convert`".to_owned());
             }
-            () if is_stdin => Ok(None),
-            () => self.generate(&analysis, changes),
+            () if is_stdin => None,
+            () => self.generate(analysis, changes)?,
         };
-        match outcome {
-            Ok(after) => Ok(after.filter(|_| self.options.fix).unwrap_or(analysis)),
-            Err(reason) => Err(Box::new((analysis, reason))),
-        }
+        Ok(after.filter(|_| self.options.fix))
     }
 
     fn edit(&self, before: &Analysis, is_stdin: bool, changes: &mut Changes) -> Result<Option<Analysis>, String> {
@@ -101,28 +94,17 @@ impl Fixer<'_> {
         // Two files must not add themselves to one config at the same time.
         static CONFIG: std::sync::Mutex<()> = std::sync::Mutex::new(());
         let _turn = CONFIG.lock();
-        let set_up;
-        let outputs: &[Output] = if before.settings.generates.is_some() {
-            before.stale_output.as_slice()
-        } else {
-            let fixes = before
-                .findings
-                .iter()
-                .filter(|finding| finding.fix.is_some() && finding.severity == Severity::Error)
-                .count();
-            if fixes == 0
-                || !self.is_asked()
-                    && !before.contents().schemas().iter().any(|found| before.is_meant_for_openai(found))
-            {
+        if before.settings.generates.is_none() {
+            let is_mended_error = |finding: &&Finding| finding.fix.is_some() && finding.severity == Severity::Error;
+            let fixes = before.findings.iter().filter(is_mended_error).count();
+            if fixes == 0 || !self.is_asked() && !before.holds_schema_for_openai() {
                 changes.withheld = fixes;
                 return Ok(None);
             }
-            // The findings say why a schema cannot be converted.
-            let Ok(outputs) = generate::set_up(before, self.workspace) else { return Ok(None) };
-            set_up = outputs;
-            &set_up
-        };
-        for output in outputs {
+        }
+        // The findings say why a schema cannot be converted.
+        let Ok(outputs) = setup::outputs(before, self.workspace) else { return Ok(None) };
+        for output in &outputs {
             let name = self.workspace.display(&output.path);
             if self.options.diff {
                 changes.diff +=
@@ -132,10 +114,9 @@ impl Fixer<'_> {
             }
             changes.generated.push(name);
         }
-        let settings = outputs.first().map(|provider| crate::project::config::Settings {
-            generates: Some(provider.path.clone()),
-            ..before.settings.clone()
-        });
+        let settings = outputs
+            .first()
+            .map(|provider| Settings { generates: Some(provider.path.clone()), ..before.settings.clone() });
         Ok(settings.and_then(|settings| self.workspace.analyze(before.input.clone(), settings)))
     }
 }
@@ -146,7 +127,7 @@ fn fixable<'a>(analysis: &'a Analysis, selection: &'a Selection) -> impl Iterato
 
 /// The rule of each finding that there is one fewer of.
 fn cleared(before: &Analysis, after: &Analysis) -> Vec<&'static str> {
-    let mut left = rustc_hash::FxHashMap::<_, usize>::default();
+    let mut left = FxHashMap::<_, usize>::default();
     after.findings.iter().for_each(|finding| *left.entry(finding.rule.code).or_default() += 1);
     let is_gone =
         |code: &&'static str| left.get_mut(code).filter(|count| **count > 0).map(|count| *count -= 1).is_none();

@@ -13,11 +13,12 @@ mod source;
 
 use std::io::{self, Write};
 
+use args::{Arguments, Command};
 use clap::{CommandFactory, Parser};
 
-use crate::project::Workspace;
+use crate::project::{Workspace, files};
 use crate::syntax::{counted, printable};
-use args::{Arguments, Command};
+use crate::{lsp, stack};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Exit {
@@ -52,17 +53,18 @@ impl From<io::Error> for Stop {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::Quietly(Exit::Fine),
-            _ => Self::Failed(format!("cannot write the output: {}", crate::project::files::cause(&error))),
+            _ => Self::Failed(format!("cannot write the output: {}", files::cause(&error))),
         }
     }
 }
 
 /// Runs the command that the process was started with, and ends the process.
 pub fn run() -> ! {
-    let run = || finish(dispatch(Arguments::parse()));
-    let stack = corosensei::stack::DefaultStack::new(crate::STACK_BYTES).unwrap();
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| corosensei::on_stack(stack, run))).ok();
-    finish(Err(Stop::Failed("an internal error stopped the run: please report it".to_owned())))
+    let attempt = std::panic::catch_unwind(|| stack::on_large_stack(|| finish(dispatch(Arguments::parse()))));
+    finish(Err(Stop::Failed(match attempt {
+        Ok(Err(error)) => format!("cannot reserve a stack: {}", files::cause(&error)),
+        _ => "an internal error stopped the run: please report it".to_owned(),
+    })))
 }
 
 fn finish(outcome: Result<Exit, Stop>) -> ! {
@@ -79,7 +81,7 @@ fn dispatch(arguments: Arguments) -> Result<Exit, Stop> {
     let folder = std::env::current_dir().map_err(|error| format!("cannot find the current folder: {error}"))?;
     let workspace = Workspace::new(vec![folder], arguments.profile);
     match arguments.command {
-        None => Ok(if crate::lsp::serve(arguments.profile)? { Exit::Fine } else { Exit::Rejected }),
+        None => Ok(if lsp::serve(arguments.profile)? { Exit::Fine } else { Exit::Rejected }),
         Some(Command::Check(options)) => check::run(&options, workspace),
         Some(Command::Convert(options)) => convert::convert(&options, &workspace),
         Some(Command::Preview(options)) => convert::preview(&options, &workspace),

@@ -6,10 +6,9 @@ use serde_json::{Map, Value as Json};
 use super::Codec;
 use super::form::{ArrayForm, Form, FormId, ObjectForm, OpenUnions, Pairs, ROOT};
 use super::problem::Faults;
-use super::validators::Validators;
 use crate::rewrite::{NullMeaning, REST_KEY, WRAPPER_KEY};
 use crate::schema::Types;
-use crate::syntax::{Node, Span, Value, parse_value};
+use crate::syntax::{Node, Span, Value, parse_value, pointer};
 
 /// How many times one answer may go back to try another branch. Past it, the first try counts.
 pub(super) const MOST_RETRIES: usize = 10_000;
@@ -68,8 +67,8 @@ impl Decoder<'_> {
 
     fn resolved(&mut self, form: &Form, answer: &Node) -> Decoded {
         if !form.branches.is_empty() {
-            self.open.enter(form, answer);
-            let outcome = self.union(form, answer);
+            let candidates = self.open.enter(&self.codec.forms, form, answer, |branch| branch.answer_types);
+            let outcome = self.union(form, &candidates, answer);
             self.open.leave();
             return outcome;
         }
@@ -90,18 +89,14 @@ impl Decoder<'_> {
     }
 
     /// Takes the first branch that the answer fits and that validates.
-    fn union(&mut self, union: &Form, answer: &Node) -> Decoded {
-        let (codec, kind) = (self.codec, Types::of_value(answer));
-        let admits = |&&id: &&FormId| codec.forms[id].answer_types.is_some_and(|types| types.contains(kind));
-        let looping = self.open.looping(&codec.forms, union, answer);
-        let mut candidates = union.branches.iter().filter(admits).copied().filter(|id| !looping.contains(id));
-        let Some(first) = candidates.next() else { return unchanged(union, answer) };
-        let Some(second) = candidates.next() else { return self.branch(union, first, answer) };
-        let json = answer.to_json();
-        let fits = |&id: &FormId| {
-            codec.provider_checks.part(codec.forms[id].node_id).is_some_and(|branch| branch.is_valid(&json))
+    fn union(&mut self, union: &Form, candidates: &[FormId], answer: &Node) -> Decoded {
+        let first = match *candidates {
+            [] => return unchanged(union, answer),
+            [only] => return self.branch(union, only, answer),
+            [first, ..] => first,
         };
-        let mut fitting = [first, second].into_iter().chain(candidates).filter(fits);
+        let (codec, json) = (self.codec, answer.to_json());
+        let mut fitting = candidates.iter().copied().filter(|&id| codec.fits_branch(id, &json));
         let Some(chosen) = fitting.next() else {
             // The source's own validator says best what is wrong with it.
             return self.value(first, answer);
@@ -218,17 +213,6 @@ impl Decoder<'_> {
     }
 }
 
-impl Codec {
-    /// The source's validator for a branch, where fitting the branch does not already prove it valid.
-    pub(super) fn branch_validator(&self, union: &Form, id: FormId) -> Option<&Validator> {
-        let mut rivals = union.branches.iter().filter(|&&other| self.forms[other].answer_types != Some(Types::NULL));
-        if !self.forms[id].has_residuals || rivals.nth(1).is_none() {
-            return None;
-        }
-        self.source_checks.part(Validators::key_of_origin(self.forms.resolve(id).1))
-    }
-}
-
 /// Passes a value through, unless it is of a type that the source allows only in another shape.
 fn unchanged(form: &Form, answer: &Node) -> Decoded {
     let kind = Types::of_value(answer);
@@ -274,7 +258,7 @@ fn find_added_nulls(without: &Json, with: &Json, path: &mut String, found: &mut 
     for (key, value) in with.as_object().into_iter().flatten() {
         match without.get(key) {
             Some(other) => {
-                crate::syntax::pointer::push(path, key);
+                pointer::push(path, key);
                 find_added_nulls(other, value, path, found);
                 path.truncate(length);
             }
@@ -283,7 +267,7 @@ fn find_added_nulls(without: &Json, with: &Json, path: &mut String, found: &mut 
         }
     }
     for (index, value) in with.as_array().into_iter().flatten().enumerate() {
-        crate::syntax::pointer::push_index(path, index);
+        pointer::push_index(path, index);
         find_added_nulls(&without[index], value, path, found);
         path.truncate(length);
     }

@@ -1,5 +1,6 @@
 //! From a value to the answer that stands for it.
 
+use rustc_hash::FxHashMap;
 use serde_json::{Map, Value as Json, json};
 
 use super::Codec;
@@ -69,8 +70,8 @@ impl Encoder<'_> {
 
     fn resolved(&mut self, form: &Form, value: &Node) -> Encoded {
         if !form.branches.is_empty() {
-            self.open.enter(form, value);
-            let outcome = self.union(form, value);
+            let candidates = self.open.enter(&self.codec.forms, form, value, |branch| branch.value_types);
+            let outcome = self.union(form, candidates, value);
             self.open.leave();
             return outcome;
         }
@@ -82,8 +83,7 @@ impl Encoder<'_> {
             _ if form.is_text && !is_plain_null => Ok(value.to_string().into()),
             (Value::Object(members), _, Some(ArrayForm::Pairs(pairs))) => self.pairs(pairs, members.iter()),
             (Value::Object(members), Some(ObjectForm::Object { properties, rest }), _) => {
-                let given: rustc_hash::FxHashMap<_, _> =
-                    members.iter().map(|member| (&member.key, &member.value)).collect();
+                let given: FxHashMap<_, _> = members.iter().map(|member| (&member.key, &member.value)).collect();
                 let mut answer = Map::new();
                 // In the schema's order, as the model writes them.
                 for (name, property) in properties {
@@ -119,30 +119,18 @@ impl Encoder<'_> {
         }
     }
 
-    fn union(&mut self, union: &Form, value: &Node) -> Encoded {
-        let (codec, kind) = (self.codec, Types::of_value(value));
-        let looping = self.open.looping(&codec.forms, union, value);
-        let candidates: Vec<FormId> = union
-            .branches
-            .iter()
-            .copied()
-            .filter(|id| !looping.contains(id))
-            .filter(|&id| codec.forms[id].value_types.is_some_and(|types| types.contains(kind)))
-            .collect();
+    fn union(&mut self, union: &Form, candidates: Vec<FormId>, value: &Node) -> Encoded {
         if let [only] = candidates[..] {
             return self.value(only, value);
         }
-        let json = value.to_json();
+        let (codec, json) = (self.codec, value.to_json());
         let mut first_faults = None;
         for id in candidates
             .into_iter()
             .filter(|&id| codec.branch_validator(union, id).is_none_or(|branch| branch.is_valid(&json)))
         {
-            let fits = |answer: &Json| {
-                codec.provider_checks.part(codec.forms[id].node_id).is_some_and(|branch| branch.is_valid(answer))
-            };
             match self.value(id, value) {
-                Ok(answer) if fits(&answer) => return Ok(answer),
+                Ok(answer) if codec.fits_branch(id, &answer) => return Ok(answer),
                 Ok(_) => {}
                 Err(faults) => first_faults = first_faults.or(Some(faults)),
             }

@@ -2,15 +2,16 @@
 
 use indexmap::IndexMap;
 use lean_string::LeanStr;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 use crate::rewrite::{NullMeaning, Plan, REST_KEY, Shape, Step};
-use crate::schema::{Types, definitions, reference_to};
+use crate::schema::Types;
+use crate::schema::usage::Bodies;
 use crate::syntax::Keyword::*;
-use crate::syntax::{Node, Span};
+use crate::syntax::{Member, Node, Span};
 
 pub(super) type FormId = usize;
-pub(super) const ROOT: FormId = 0;
+pub(super) const ROOT: FormId = Bodies::ROOT;
 
 pub(super) struct Forms(Vec<Form>);
 
@@ -68,13 +69,10 @@ impl std::ops::Index<FormId> for Forms {
 
 impl Forms {
     pub fn compile(provider: &Node, plan: &Plan) -> Self {
-        let named =
-            definitions(provider).map(|(table, definition)| (reference_to(table, &definition.key), &definition.value));
-        let bodies: Vec<(String, &Node)> = std::iter::once(("#".to_owned(), provider)).chain(named).collect();
-        let ids = bodies.iter().enumerate().map(|(id, (reference, _))| (&**reference, id)).collect();
-        let mut compiler =
-            Compiler { plan, ids, forms: bodies.iter().map(|_| Form::default()).collect(), users: Vec::new() };
-        for (id, (_, body)) in bodies.iter().enumerate() {
+        let bodies = Bodies::of(provider);
+        let forms = bodies.nodes.iter().map(|_| Form::default()).collect();
+        let mut compiler = Compiler { plan, bodies: &bodies, forms, users: Vec::new() };
+        for (id, body) in bodies.nodes.iter().enumerate() {
             compiler.fill(id, body);
         }
         compiler.propagate();
@@ -97,27 +95,34 @@ impl Forms {
 pub(super) struct OpenUnions(Vec<(usize, *const Node)>);
 
 impl OpenUnions {
-    pub fn enter(&mut self, union: &Form, value: &Node) {
+    /// Returns the branches that may take the value: those of its type, but for any that leads back to
+    /// a union that is already being tried on it.
+    pub fn enter(
+        &mut self,
+        forms: &Forms,
+        union: &Form,
+        value: &Node,
+        types: fn(&Form) -> Option<Types>,
+    ) -> Vec<FormId> {
         self.0.push((union.node_id, value));
+        let kind = Types::of_value(value);
+        let same_value = || self.0.iter().rev().take_while(|&&(_, other)| std::ptr::eq(other, value));
+        let loops = |id: FormId| {
+            forms[id].target.is_some() && same_value().any(|&(open, _)| open == forms.resolve(id).0.node_id)
+        };
+        let admits = |id: FormId| types(&forms[id]).is_some_and(|types| types.contains(kind));
+        union.branches.iter().copied().filter(|&id| admits(id) && !loops(id)).collect()
     }
 
     pub fn leave(&mut self) {
         self.0.pop();
     }
-
-    /// The branches that lead back to a union that is already being tried on this value.
-    pub fn looping(&self, forms: &Forms, union: &Form, value: &Node) -> Vec<FormId> {
-        let same_value = || self.0.iter().rev().take_while(|&&(_, other)| std::ptr::eq(other, value));
-        let loops = |&id: &FormId| {
-            forms[id].target.is_some() && same_value().any(|&(open, _)| open == forms.resolve(id).0.node_id)
-        };
-        union.branches.iter().copied().filter(loops).collect()
-    }
 }
 
 struct Compiler<'a> {
     plan: &'a Plan,
-    ids: FxHashMap<&'a str, FormId>,
+    /// A body's index is the id of its form.
+    bodies: &'a Bodies<'a>,
     forms: Vec<Form>,
     /// Pairs of a form and one that holds or refers to it.
     users: Vec<(FormId, FormId)>,
@@ -135,7 +140,7 @@ impl Compiler<'_> {
     fn fill(&mut self, id: FormId, node: &Node) {
         let shapes: Vec<&Shape> = self.plan.shapes(node).collect();
         let has = |test: fn(&Shape) -> bool| shapes.iter().any(|shape| test(shape));
-        let target = node.text(Ref).and_then(|reference| self.ids.get(reference).copied());
+        let target = node.get(Ref).and_then(|reference| self.bodies.target(reference));
         self.users.extend(target.map(|target| (target, id)));
         let any_value_origin = self.plan.steps(node).find_map(|step| match step {
             Step::Reshape { origin, shape: Shape::AnyValue } => Some(*origin),
@@ -173,9 +178,8 @@ impl Compiler<'_> {
     }
 
     fn object(&mut self, id: FormId, node: &Node, shapes: &[&Shape]) -> ObjectForm {
-        let property = |member: &crate::syntax::Member| {
-            (member.key.clone(), Property { form: self.child(id, &member.value), null: None })
-        };
+        let property =
+            |member: &Member| (member.key.clone(), Property { form: self.child(id, &member.value), null: None });
         let mut properties: IndexMap<_, _, _> = node.table(Properties).iter().map(property).collect();
         let mut rest = None;
         for shape in shapes {

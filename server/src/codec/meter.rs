@@ -4,12 +4,12 @@
 use std::cell::Cell;
 
 use jsonschema::{Keyword as CustomKeyword, ValidationError};
-use rustc_hash::FxHashSet;
 use serde_json::Value as Json;
 
 use super::problem::Faults;
+use crate::schema::usage::Bodies;
 use crate::schema::vocabulary::IN_PLACE;
-use crate::schema::{definitions, reference_to, walk};
+use crate::schema::walk;
 use crate::syntax::Keyword::*;
 use crate::syntax::{Keywords, Member, Node, Span};
 
@@ -54,16 +54,11 @@ pub(super) fn guard_references(root: &mut Node) -> bool {
                 && refers(node)
         })
     };
-    let mut forking: FxHashSet<String> = definitions(root)
-        .filter(|(_, definition)| forks(&definition.value))
-        .map(|(table, definition)| reference_to(table, &definition.key))
-        .collect();
-    forking.extend((walk::any_node(root, |node| node.text(Ref) == Some("#")) && forks(root)).then(|| "#".to_owned()));
-    if forking.is_empty() {
-        return false;
-    }
+    let before = root.clone();
+    let bodies = Bodies::of(&before);
+    let is_forking: Vec<bool> = bodies.nodes.iter().copied().map(forks).collect();
     walk::each_node_mut(root, &mut |node| {
-        if node.text(Ref).is_some_and(|reference| forking.contains(reference)) {
+        if node.get(Ref).and_then(|reference| bodies.target(reference)).is_some_and(|target| is_forking[target]) {
             let guarded = Node::object([
                 Member::new(If, Node::object([Member::named(KEYWORD, true)])),
                 Member::new(Then, Node::object(node.remove(Ref))),
@@ -71,7 +66,7 @@ pub(super) fn guard_references(root: &mut Node) -> bool {
             node.set(AllOf, Node::array(node.list(AllOf).iter().cloned().chain([guarded])));
         }
     });
-    true
+    root.id() != before.id()
 }
 
 pub(super) struct HasBudget;

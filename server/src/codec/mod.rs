@@ -1,28 +1,32 @@
 //! Answers to values and back, by the plan that the normalizer recorded.
 
 mod decode;
+mod dialect;
 mod encode;
+mod explain;
 mod form;
 mod meter;
 mod problem;
+mod references;
 pub mod reply;
 mod set;
 mod validators;
 
-use serde_json::Value as Json;
+use std::sync::Arc;
 
+use form::{Form, FormId, Forms};
+use jsonschema::Validator;
+use problem::Faults;
 pub use problem::Problem;
+use serde_json::Value as Json;
 pub use set::CodecSet;
+use validators::Validators;
 
 use crate::normalize::{Conversion, Residual};
 use crate::profile::Profile;
-use crate::schema::Schema;
 use crate::schema::envelope::Found;
+use crate::schema::{Schema, Types};
 use crate::syntax::{Document, Node, Span, parse_value};
-use form::Forms;
-use problem::Faults;
-use std::sync::Arc;
-use validators::Validators;
 
 /// Decodes a model's answers into values of the source schema, and encodes values as answers.
 pub struct Codec {
@@ -43,9 +47,10 @@ impl Codec {
         conversion: Conversion,
         profile: &'static Profile,
     ) -> Result<Self, String> {
-        let Conversion { provider, plan, bundled, residuals, .. } = conversion;
+        let source = conversion.source();
+        let Conversion { provider, plan, residuals, .. } = conversion;
         let forms = Forms::compile(&provider, &plan);
-        let source_checks = Validators::of_source(&Schema::new(&document, bundled, found.purpose(), profile))?;
+        let source_checks = Validators::of_source(&Schema::new(&document, source, found.purpose(), profile))?;
         let provider_checks = Validators::of_provider(&provider)?;
         Ok(Self { document, root: found.root.span, provider, forms, residuals, source_checks, provider_checks })
     }
@@ -65,6 +70,20 @@ impl Codec {
     /// the provider schema cannot carry it.
     pub fn encode(&self, value: &str) -> Result<Json, Vec<Problem>> {
         self.translate(&self.parse(value)?, encode::encode)
+    }
+
+    /// Whether an answer fits a branch of a union in the provider schema.
+    fn fits_branch(&self, id: FormId, answer: &Json) -> bool {
+        self.provider_checks.part(self.forms[id].node_id).is_some_and(|branch| branch.is_valid(answer))
+    }
+
+    /// The source's validator for a branch, where fitting the branch does not already prove it valid.
+    fn branch_validator(&self, union: &Form, id: FormId) -> Option<&Validator> {
+        let mut rivals = union.branches.iter().filter(|&&other| self.forms[other].answer_types != Some(Types::NULL));
+        if !self.forms[id].has_residuals || rivals.nth(1).is_none() {
+            return None;
+        }
+        self.source_checks.part(Validators::key_of_origin(self.forms.resolve(id).1))
     }
 
     fn decode_node(&self, answer: &Node) -> Result<Json, Vec<Problem>> {

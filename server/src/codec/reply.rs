@@ -111,7 +111,8 @@ impl CodecSet {
             (_, Some(output)) if output.is_array() => self.judge(&responses_turn(reply)),
             _ if reply.text_field("type") == Some("error") => Outcome::ApiError { error: reply.to_json() }.into(),
             _ => {
-                let message = "This is no reply of the Responses, Chat Completions or Batch API: it has no `output`, `choices` or `error`.";
+                let message = "This is no reply of the Responses, Chat Completions or Batch API: \
+                               it has no `output`, `choices` or `error`.";
                 Outcome::Invalid { errors: vec![Problem::general(message.to_owned())] }.into()
             }
         }

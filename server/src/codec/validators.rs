@@ -3,29 +3,26 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use jsonschema::error::ValidationErrorKind as Kind;
-use jsonschema::{Draft, Keyword as CustomKeyword, PatternOptions, Registry, ValidationError, Validator};
+use jsonschema::{Draft, PatternOptions, Registry, Validator};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashMap;
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
-use super::meter;
-use super::problem::{Fault, Faults};
-use crate::normalize::Residual;
-use crate::schema::vocabulary::{CONSTRAINTS, CONTENT, DEFINITIONS, UNIONS};
-use crate::schema::{Schema, describe, pattern, walk};
+use super::dialect::{Content, in_latest_dialect};
+use super::{meter, references};
+use crate::schema::vocabulary::{DEFINITIONS, HOLDS_TABLE, UNIONS};
+use crate::schema::{Schema, pattern, walk};
 use crate::syntax::Keyword::*;
-use crate::syntax::{Keywords, Node, Span, pointer, shorten};
+use crate::syntax::{Node, Span, pointer};
 
 const URI: &str = "urn:schema";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'#').remove(b'$').remove(b'~');
 /// How long a pattern may backtrack on one string before the value is refused.
 const BACKTRACK_LIMIT: usize = 200_000;
-const MOST_FAULTS: usize = 100;
 
 pub(super) struct Validators {
     pub is_guarded: bool,
-    schema: Node,
+    pub schema: Node,
     registry: Registry<'static>,
     whole: OnceLock<Result<Validator, String>>,
     /// The pointer of each branch or definition, and its validator once it has been needed.
@@ -50,12 +47,15 @@ impl Validators {
     }
 
     fn new(schema: Node, key: fn(&Node) -> usize) -> Result<Self, String> {
+        references::refuse_long_chains(&schema)?;
+
         let mut parts = FxHashMap::default();
         index_parts(&schema, &mut String::new(), &mut |node, at| {
             parts.entry(key(node)).or_insert_with(|| (at.to_owned(), OnceLock::new()));
         });
         parts.remove(&Self::key_of_origin(Span::GENERATED));
         let mut encoded = schema.clone();
+        references::open_union_loops(&mut encoded)?;
         let is_guarded = meter::guard_references(&mut encoded);
         walk::each_node_mut(&mut encoded, &mut |node| {
             if let Some(Cow::Owned(respelt)) = node.text(Pattern).map(pattern::for_engine) {
@@ -80,7 +80,6 @@ impl Validators {
     }
 
     fn compile(&self, at: &str) -> Result<Validator, String> {
-        let content = |parent: &serde_json::Map<String, Json>, _: &Json, _| Content::compile(parent);
         jsonschema::options()
             .with_draft(Draft::Draft202012)
             .offline()
@@ -88,8 +87,8 @@ impl Validators {
             .should_validate_formats(true)
             .with_keyword(meter::KEYWORD, |_, _, _| Ok(Box::new(meter::HasBudget)))
             .with_pattern_options(PatternOptions::fancy_regex().backtrack_limit(BACKTRACK_LIMIT))
-            .with_keyword(ContentEncoding.name(), move |parent, value, place| Ok(content(parent, value, place)))
-            .with_keyword(ContentMediaType.name(), move |parent, value, place| Ok(content(parent, value, place)))
+            .with_keyword(ContentEncoding.name(), |parent, _, _| Ok(Content::compile(parent)))
+            .with_keyword(ContentMediaType.name(), |parent, _, _| Ok(Content::compile(parent)))
             .build(&json!({ "$ref": format!("{URI}#{}", utf8_percent_encode(at, ESCAPED)) }))
             .map_err(|error| error.to_string())
     }
@@ -101,71 +100,6 @@ impl Validators {
     pub fn part(&self, key: usize) -> Option<&Validator> {
         let (at, validator) = self.parts.get(&key)?;
         validator.get_or_init(|| self.compile(at)).as_ref().ok()
-    }
-
-    /// Why `value` is invalid. Inside a union, the branch that fails only residual checks explains it.
-    pub fn faults(&self, validator: &Validator, value: &Json, residuals: &[Residual]) -> Faults {
-        let errors = validator.iter_errors(value).take(MOST_FAULTS);
-        Faults(errors.flat_map(|error| self.explain(&error, residuals)).take(MOST_FAULTS).collect())
-    }
-
-    fn explain(&self, error: &ValidationError<'_>, residuals: &[Residual]) -> Vec<Fault> {
-        let (origin, constraint) = self.locate(error.schema_path().as_str());
-        let is_omitted =
-            |origin: Span| residuals.iter().any(|residual| residual.is_omitted && residual.origin == origin);
-        if let Kind::AnyOf { context } | Kind::OneOfNotValid { context } = error.kind()
-            && !is_omitted(origin)
-        {
-            let explained = context
-                .iter()
-                .map(|branch| branch.iter().flat_map(|error| self.explain(error, residuals)).collect::<Vec<_>>());
-            let distance = |faults: &Vec<Fault>| {
-                let enforced = faults
-                    .iter()
-                    .filter(|fault| !residuals.iter().any(|residual| residual.origin == fault.origin))
-                    .count();
-                let shallowest = faults.iter().map(|fault| fault.path.len()).min();
-                (enforced > 0, shallowest <= Some(error.instance_path().as_str().len()), enforced)
-            };
-            if let Some(closest) = explained.filter(|faults| !faults.is_empty()).min_by_key(distance) {
-                return closest;
-            }
-        }
-        let shown = shorten(&error.instance().to_string(), 80).into_owned();
-        let predicate = match (error.kind(), constraint) {
-            (Kind::Required { property }, _) => format!("lacks the required property {property}"),
-            (Kind::BacktrackLimitExceeded { .. }, _) => "takes too long to match against its pattern".to_owned(),
-            (Kind::AdditionalProperties { unexpected } | Kind::UnevaluatedProperties { unexpected }, _) => {
-                format!("may not have the keys {}", json!(unexpected))
-            }
-            (Kind::FalseSchema, _) => "is not allowed".to_owned(),
-            (Kind::PropertyNames { error }, _) => format!("has a key that is not allowed: {error}"),
-            (_, Some(constraint)) => format!("is {shown}, which breaks this constraint: {}", shorten(&constraint, 700)),
-            (_, None) => format!("is invalid: {}", error.masked_with(shown)),
-        };
-        vec![Fault {
-            path: error.instance_path().as_str().to_owned(),
-            origin,
-            predicate,
-            is_repeat: matches!(error.kind(), Kind::UniqueItems),
-        }]
-    }
-
-    /// The place in the source of the keyword at `at`, and that keyword in words.
-    fn locate(&self, at: &str) -> (Span, Option<String>) {
-        let (mut node, mut origin, mut keyword) = (&self.schema, self.schema.span, None);
-        for segment in pointer::segments(at) {
-            let Some(step) = pointer::step(node, &segment) else { break };
-            keyword = None;
-            if let pointer::Step::Member(member) = step {
-                keyword = CONSTRAINTS.has(member.keyword).then_some((node, member));
-                origin = member.key_span.or(member.value.span).or(origin);
-            } else {
-                origin = step.node().span.or(origin);
-            }
-            node = step.node();
-        }
-        (origin, keyword.map(|(parent, member)| describe::constraint(parent, member)))
     }
 }
 
@@ -182,7 +116,7 @@ fn index_parts(node: &Node, at: &mut String, visit: &mut impl FnMut(&Node, &str)
             index_parts(child, at, visit);
             at.truncate(table_length);
         };
-        if crate::schema::vocabulary::HOLDS_TABLE.has(member.keyword) {
+        if HOLDS_TABLE.has(member.keyword) {
             for entry in member.value.members() {
                 pointer::push(at, &entry.key);
                 enter(at, &entry.value);
@@ -197,59 +131,5 @@ fn index_parts(node: &Node, at: &mut String, visit: &mut impl FnMut(&Node, &str)
             enter(at, &member.value);
         }
         at.truncate(length);
-    }
-}
-
-/// The source as draft 2020-12 spells it, so that one dialect serves for every source. Each keyword
-/// keeps its span, which leads an error back to what the user wrote.
-fn in_latest_dialect(schema: &Schema<'_>) -> Node {
-    let mut unwanted = Keywords::ALL.except(CONSTRAINTS).and(schema.dialect.unknown_keywords()).with(ContentSchema);
-    if !schema.dialect.asserts_content() {
-        unwanted = unwanted.and(CONTENT);
-    }
-    let mut root = schema.root.clone();
-    let mut definitions = Node::object(root.take(DEFINITIONS));
-    let mut respell = |node: &mut Node| {
-        node.take(unwanted.except(Keywords::of(&[Nullable])));
-        if node.get(Items).is_some_and(Node::is_array) {
-            node.remove(PrefixItems);
-            for (old, new) in [(Items, PrefixItems), (AdditionalItems, Items)] {
-                node.member_mut(old).into_iter().for_each(|member| member.rename(new.name()));
-            }
-        }
-        node.remove(AdditionalItems);
-        // Respelling may wrap the keywords in a union, which a second pass would not see.
-        let prefix = node.remove(PrefixItems).filter(|positions| !positions.value.elements().is_empty());
-        let has_live_prefix = !(node.has(Ref) && schema.dialect.ignores_ref_siblings());
-        let nullable = node.remove(Nullable);
-        schema.modernize(node);
-        prefix.filter(|_| has_live_prefix).into_iter().chain(nullable).for_each(|member| node.push(member));
-        schema.respell_nullable(node);
-    };
-    walk::each_node_mut(&mut root, &mut respell);
-    walk::each_child_mut(&mut definitions, |_, definition| walk::each_node_mut(definition, &mut respell));
-    definitions.members().iter().for_each(|table| root.push(table.clone()));
-    root
-}
-
-/// `contentEncoding` and `contentMediaType` as drafts 6 and 7 assert them.
-struct Content(Option<Validator>);
-
-impl Content {
-    fn compile(parent: &serde_json::Map<String, Json>) -> Box<dyn for<'i> CustomKeyword<'i>> {
-        let keywords = parent.iter().filter(|(key, _)| CONTENT.has(crate::syntax::Keyword::of(key)));
-        Box::new(Self(
-            jsonschema::draft7::new(&keywords.map(|(key, value)| (key.clone(), value.clone())).collect()).ok(),
-        ))
-    }
-}
-
-impl<'i> CustomKeyword<'i> for Content {
-    fn validate(&self, instance: &'i Json) -> Result<(), ValidationError<'i>> {
-        if self.is_valid(instance) { Ok(()) } else { Err(ValidationError::custom("the content does not decode")) }
-    }
-
-    fn is_valid(&self, instance: &'i Json) -> bool {
-        self.0.as_ref().is_none_or(|validator| validator.is_valid(instance))
     }
 }

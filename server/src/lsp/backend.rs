@@ -10,7 +10,8 @@ use tower_lsp::{Client, LanguageServer};
 use super::NAME;
 use super::documents::Documents;
 use super::handlers::commands::{self, PreviewFiles};
-use super::handlers::{code_actions, custom, hover, marks, navigation};
+use super::handlers::{action_edits, code_actions, custom, hover, marks, navigation};
+use super::markdown::without_links;
 use super::revision::Revision;
 use super::settings::{self, Settings};
 
@@ -166,9 +167,9 @@ impl LanguageServer for Backend {
     }
 
     async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {
-        let Some(ticket) = code_actions::Ticket::of(&action) else { return Ok(action) };
+        let Some(ticket) = action_edits::Ticket::of(&action) else { return Ok(action) };
         let resolved =
-            self.with(&ticket.uri.clone(), move |revision| code_actions::resolve(revision, action, &ticket)).await?;
+            self.with(&ticket.uri.clone(), move |revision| action_edits::resolve(revision, action, &ticket)).await?;
         resolved.ok_or(Error {
             message: "the document has changed since this action was offered".into(),
             ..Error::new(ErrorCode::ContentModified)
@@ -221,10 +222,26 @@ impl LanguageServer for Backend {
                 self.client.show_message(MessageType::INFO, format!("The preview is in {}", uri.path())).await
             }
             Ok(commands::Done::Say(message)) => {
-                self.client.show_message(MessageType::INFO, super::markdown::without_links(&message)).await
+                self.client.show_message(MessageType::INFO, without_links(&message)).await
             }
-            Err(reason) => self.client.show_message(MessageType::ERROR, super::markdown::without_links(&reason)).await,
+            Err(reason) => self.client.show_message(MessageType::ERROR, without_links(&reason)).await,
         }
         Ok(None)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tower_lsp::LspService;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_panic_fails_only_its_own_request() {
+        let (service, _socket) = LspService::new(|client| Backend::new(client, Arc::new(Documents::new(None))));
+        let (backend, uri) = (service.inner(), Url::parse("untitled:a").unwrap());
+        backend.documents.open(TextDocumentItem::new(uri.clone(), "json".to_owned(), 7, "{}".to_owned()));
+        assert_eq!(backend.with::<i32>(&uri, |_| panic!("a fault in a handler")).await, Err(Error::internal_error()));
+        assert_eq!(backend.with(&uri, |revision| Some(revision.version)).await, Ok(Some(7)));
     }
 }

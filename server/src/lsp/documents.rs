@@ -8,8 +8,9 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem, Url};
 
+use super::paths::path_of;
 use super::positions::{Buffer, Change};
-use super::revision::{Revision, path_of};
+use super::revision::Revision;
 use super::settings::{Client, Settings};
 use crate::profile::Profile;
 use crate::project::files::{self, Text};

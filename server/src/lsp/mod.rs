@@ -6,20 +6,23 @@ mod documents;
 mod handlers;
 mod markdown;
 mod outbox;
+mod paths;
 mod positions;
+mod publisher;
 mod revision;
 mod settings;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use backend::Backend;
+use documents::Documents;
 use tower::ServiceBuilder;
 use tower_lsp::jsonrpc::Request;
 use tower_lsp::{LspService, Server};
 
 use crate::profile::Profile;
-use backend::Backend;
-use documents::Documents;
+use crate::stack;
 
 /// The `source` of every diagnostic, and the prefix of every command and setting.
 const NAME: &str = "schema-lsp";
@@ -35,7 +38,7 @@ pub fn serve(profile: Option<&'static Profile>) -> Result<bool, String> {
         .init();
     let cannot_start = |error: std::io::Error| format!("cannot start the server: {error}");
     let runtime = tokio::runtime::Builder::new_current_thread()
-        .thread_stack_size(crate::STACK_BYTES)
+        .thread_stack_size(stack::BYTES)
         .max_blocking_threads(8)
         .build()
         .map_err(cannot_start)?;
@@ -47,7 +50,8 @@ pub fn serve(profile: Option<&'static Profile>) -> Result<bool, String> {
         .custom_method("schema-lsp/decode", Backend::decode)
         .custom_method("schema-lsp/status", Backend::status)
         .finish();
-    diagnostics::start_publisher(documents, service.inner().client.clone(), runtime.handle().clone())
+    let (client, handle, open) = (service.inner().client.clone(), runtime.handle().clone(), documents.clone());
+    publisher::start(documents, move || drop(handle.spawn(backend::refresh_views(client.clone(), open.client()))))
         .map_err(cannot_start)?;
 
     // tower-lsp keeps reading after `exit` for as long as standard input is open.

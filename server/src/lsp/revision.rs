@@ -1,17 +1,19 @@
 //! One version of one document. Whoever first needs its analysis makes it, and the rest share it.
 
-use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashMap;
 use tower_lsp::lsp_types::{Location, Url};
 
+use super::paths::path_of;
 use super::positions::Buffer;
 use super::settings::{Client, Settings};
 use crate::normalize::Conversion;
 use crate::project::config::{self, ConfigError};
-use crate::project::files::{self, Text};
+use crate::project::files::Text;
 use crate::project::{Analysis, Input, Workspace};
-use crate::rules::{Finding, project::INVALID_CONFIG};
+use crate::rules::Finding;
+use crate::rules::project::INVALID_CONFIG;
 use crate::schema::envelope::Found;
 use crate::syntax::{Document, Format, Span};
 
@@ -34,10 +36,6 @@ pub type Converted = Result<Conversion, Vec<Finding>>;
 pub struct Cache {
     analysis: OnceLock<Option<Analysis>>,
     conversions: OnceLock<Vec<Converted>>,
-}
-
-pub fn path_of(uri: &Url) -> Option<PathBuf> {
-    (uri.scheme() == "file").then(|| uri.to_file_path().ok())?.map(|path| files::normalized(&path))
 }
 
 impl Revision {
@@ -99,7 +97,7 @@ impl Revision {
 
     /// Turns spans into locations to show, in this file or in one that it refers to.
     pub fn locator<'a>(&'a self, document: &'a Document) -> impl FnMut(Span) -> Location + 'a {
-        let mut others = rustc_hash::FxHashMap::default();
+        let mut others = FxHashMap::default();
         move |span| {
             let (source, span) = (document.source_of(span), document.highlight(span));
             if source.base == 0 {

@@ -7,6 +7,7 @@ use serde_json::Value as Json;
 use tower_lsp::lsp_types::InitializeParams;
 
 use super::NAME;
+use super::paths::path_of;
 use super::positions::Encoding;
 use crate::profile::Profile;
 use crate::project::config::unknown;
@@ -35,7 +36,7 @@ impl Client {
         let folders = params.workspace_folders.iter().flatten().map(|folder| &folder.uri).chain(&params.root_uri);
         Self {
             encoding: Encoding::negotiate(encodings.unwrap_or_default()),
-            folders: folders.filter_map(super::revision::path_of).collect(),
+            folders: folders.filter_map(path_of).collect(),
             resolves_edits: resolved.is_some_and(|properties| properties.contains(&"edit".into())),
             takes_versioned_edits: can("/workspace/workspaceEdit/documentChanges"),
             lacks_lenses: capabilities.pointer("/textDocument/inlayHint").is_some()

@@ -1,12 +1,12 @@
 //! The provider schema: every fix, and then nothing that is not known to pass.
 
-use super::{Normalized, Reshape, Residual, RootIsNever, Selection, fix, normalize, outcome, usage};
+use super::{Normalized, Reshape, Residual, RootIsNever, Selection, fix, normalize, outcome};
 use crate::profile::Profile;
 use crate::rewrite::Plan;
 use crate::rules::{self, Detail, Finding, Mode, Severity};
 use crate::schema::envelope::{Contents, Found, Purpose};
 use crate::schema::vocabulary::{DEFINITIONS, KNOWN_TO_PASS};
-use crate::schema::{Schema, walk};
+use crate::schema::{Schema, usage, walk};
 use crate::syntax::Keyword::*;
 use crate::syntax::{Document, Keywords, Node, pointer};
 
@@ -14,7 +14,7 @@ pub struct Conversion {
     pub provider: Node,
     pub plan: Plan,
     /// The source with every reference leading to a root definition, other files' included.
-    pub bundled: Node,
+    bundled: Node,
     pub reshapes: Vec<Reshape>,
     pub residuals: Vec<Residual>,
 }
@@ -28,15 +28,16 @@ impl Conversion {
                            see the other findings for the contradiction";
             vec![Finding::new(&rules::project::UNCONVERTIBLE, found.root.span, message.to_owned())]
         };
-        let Normalized { base: mut bundled, root: mut provider, plan, left_errors } =
+        let Normalized { base: bundled, root: mut provider, plan, left_errors } =
             normalize(&schema, Mode::Strict, &Selection::Conversion).map_err(is_never)?;
         keep_what_passes(&mut provider);
-        usage::drop_nested_definitions(&mut bundled);
-        usage::drop_unreachable(&mut bundled);
-        // What only a residual check holds must make sense too, since the codec will validate with it.
         let rebased = (bundled.id() != schema.root.id()).then(|| schema.with_root(bundled.clone()));
         let source = rebased.as_ref().unwrap_or(&schema);
+        // What only a residual check holds must make sense too, since the codec will validate with it.
         let mut obstacles = rules::faults_without_meaning(source);
+        if !obstacles.is_empty() {
+            obstacles = rules::faults_without_meaning(&schema.with_root(used_part(&bundled)));
+        }
         if obstacles.is_empty() && left_errors {
             rules::check_schema(&schema.with_root(provider.clone()), Mode::Strict, Detail::Messages, &mut obstacles);
             obstacles.retain(|finding| finding.severity == Severity::Error);
@@ -50,6 +51,18 @@ impl Conversion {
         let (reshapes, residuals) = (outcome::reshapes(&steps), outcome::residuals(&steps, Some(source)));
         Ok(Self { provider, plan, bundled, reshapes, residuals })
     }
+
+    /// The source that values are validated with: it has only regular references, and no unused definition.
+    pub fn source(&self) -> Node {
+        used_part(&self.bundled)
+    }
+}
+
+fn used_part(root: &Node) -> Node {
+    let mut root = root.clone();
+    usage::drop_nested_definitions(&mut root);
+    usage::drop_unreachable(&mut root);
+    root
 }
 
 fn keep_what_passes(root: &mut Node) {

@@ -1,7 +1,7 @@
 //! Keeps `default` and `examples` true to the shape that their subschema has now.
 
-use super::usage::Bodies;
 use crate::rewrite::{NullMeaning, Plan, Rewriter, Shape};
+use crate::schema::usage::Bodies;
 use crate::schema::vocabulary::DEFINITIONS;
 use crate::schema::walk;
 use crate::syntax::Keyword::*;

@@ -4,9 +4,8 @@ use super::prerequisites::with_prerequisites;
 use super::{Residual, Selection, normalize, outcome};
 use crate::profile::Profile;
 use crate::rules::{self, Action, Finding};
-use crate::schema::Schema;
 use crate::schema::envelope::{Contents, Found};
-
+use crate::schema::{Schema, walk};
 use crate::syntax::{Document, Edit, Node, edits, pointer};
 
 /// An exact merge can leave a definition with one judge, which makes more fixes safe.
@@ -54,7 +53,7 @@ pub fn fix_document(
                 break;
             }
             let mut next = normalized.root;
-            crate::schema::walk::each_node_mut(&mut next, &mut |node| node.tag = 0);
+            walk::each_node_mut(&mut next, &mut |node| node.tag = 0);
             schema = schema.with_root(next);
         }
     }

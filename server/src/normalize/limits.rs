@@ -5,11 +5,10 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
-use super::usage;
 use crate::profile::Limits;
 use crate::rewrite::{Cause, Rewriter, Shape, Step, note};
 use crate::schema::vocabulary::{CONSTRAINTS, DEFINITIONS, IDENTITY, LITERALS};
-use crate::schema::{Size, Types, build, characters, walk};
+use crate::schema::{Size, Types, build, characters, usage, walk};
 use crate::syntax::Keyword::*;
 use crate::syntax::{Node, Span, pointer, shorten};
 
@@ -33,7 +32,7 @@ pub(super) fn fit(rewriter: &mut Rewriter<'_>, root: &mut Node) {
     drop(before);
     let mut size = omit_largest_enums(rewriter, root, survey, limits);
     // A subschema can free definitions that its own size leaves out, so the first round aims low.
-    let mut rounds_left = 2;
+    let mut rounds_left = if root.keywords().has_any(DEFINITIONS) { 2 } else { 1 };
     while !size.fits(limits) {
         let chosen = largest_subschemas(root, size, limits, std::mem::replace(&mut rounds_left, 1));
         if chosen.is_empty() {

@@ -13,19 +13,17 @@ mod prerequisites;
 pub mod preview;
 mod selection;
 mod traverse;
-mod usage;
-
-use rustc_hash::FxHashSet;
 
 pub use convert::{Conversion, convert_document};
 pub use fix::{Fixed, fix_document};
 pub use outcome::{Reshape, Residual};
 pub use packaging::Packaging;
+use rustc_hash::FxHashSet;
 pub use selection::Selection;
 
 use crate::rewrite::{Plan, Rewriter, Shape, WRAPPER_KEY};
 use crate::rules::{self, Mode};
-use crate::schema::{Dialect, Schema, build, reference_to, walk};
+use crate::schema::{Dialect, Schema, Target, build, reference_to, walk};
 use crate::syntax::Keyword::*;
 use crate::syntax::{Member, Node, Span};
 
@@ -46,7 +44,7 @@ struct RootIsNever;
 
 fn normalize(schema: &Schema<'_>, mode: Mode, selection: &Selection) -> Result<Normalized, RootIsNever> {
     let targets = schema.references.irregular_targets();
-    let is_selected = |&&(span, target): &&(Span, &crate::schema::Target)| {
+    let is_selected = |&&(span, target): &&(Span, &Target)| {
         mode != Mode::Lax && selection.wants_exact(rules::rule_for(target.reach), span)
     };
     let mut hoisted: FxHashSet<Span> = targets.iter().filter(is_selected).map(|&(span, _)| span).collect();

@@ -5,9 +5,9 @@ use std::cell::LazyCell;
 use rustc_hash::FxHashSet;
 
 use super::RootIsNever;
-use super::usage::{self, Bodies};
 use crate::rewrite::Rewriter;
 use crate::rules::{make_nullable, own_types};
+use crate::schema::usage::{self, Bodies};
 use crate::schema::vocabulary::{CONSTRAINTS, DEFINITIONS, UNIONS};
 use crate::schema::{Types, build, shape, walk};
 use crate::syntax::Keyword::*;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::Selection;
 use crate::rules::{self, Effect, Finding};
 use crate::schema::vocabulary::{CONSTRAINTS, DEFINITIONS};
-use crate::schema::{Schema, shape};
+use crate::schema::{Schema, shape, walk};
 use crate::syntax::Keyword::{AllOf, Properties, Ref};
 use crate::syntax::{Keywords, Member, Node, Span, pointer};
 
@@ -85,7 +85,7 @@ fn copy_cycle(schema: &Schema<'_>, host: &Node) -> Vec<Span> {
     while let Some(mut part) = pending.pop() {
         if seen.insert(part.span) {
             part.take(DEFINITIONS);
-            crate::schema::walk::each_node(&part, &mut |node| {
+            walk::each_node(&part, &mut |node| {
                 is_cycle |= node.span == host.span;
                 pending.extend(copied(node));
             });

@@ -8,6 +8,7 @@ use crate::profile::Profile;
 use crate::rewrite::{NullMeaning, Shape};
 use crate::schema::Size;
 use crate::schema::envelope::Found;
+use crate::schema::usage::Bodies;
 use crate::syntax::{Document, Node, Quoted, Span, printable, shorten};
 
 /// `P` is how the reader names a place in the source.
@@ -87,7 +88,7 @@ impl<P> Preview<P> {
 
 pub fn limit_use(provider: &Node, profile: &Profile) -> [LimitUse; 4] {
     let (size, limits) = (Size::of(provider), &profile.limits);
-    let depth = super::usage::Bodies::of(provider).nodes.into_iter().map(Size::depth).max().unwrap_or(0);
+    let depth = Bodies::of(provider).nodes.into_iter().map(Size::depth).max().unwrap_or(0);
     [
         ("properties", size.properties, limits.properties),
         ("object depth", depth, limits.depth),

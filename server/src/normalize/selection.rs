@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::rules::{Finding, Fix, Rule};
+use crate::rules::{self, Finding, Fix, Rule};
 use crate::syntax::Span;
 
 /// A finding, by its rule and its place.
@@ -53,7 +53,7 @@ impl Selection {
             Self::Only(_) | Self::WithMerges { .. } if finding.at.is_generated() => true,
             Self::WithMerges { inside, .. }
                 if fix.is_safe()
-                    && crate::rules::merges(finding.rule)
+                    && rules::merges(finding.rule)
                     && inside.iter().any(|part| part.contains(finding.at)) =>
             {
                 true

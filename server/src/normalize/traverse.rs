@@ -6,9 +6,8 @@ use super::{RootIsNever, Selection, never};
 use crate::rewrite::{Context, Rewriter};
 use crate::rules::{self, Action, Detail, Finding, Mode, Rule, RuleSet, Severity, Site};
 use crate::schema::place::{Place, Role, Surroundings};
-use crate::schema::vocabulary::{DEFINITIONS, IDENTITY, IN_PLACE, UNIONS};
-use crate::schema::walk;
-use crate::schema::{Schema, Types, build, shape};
+use crate::schema::vocabulary::{DEFINITIONS, HOLDS_SUBSCHEMAS, IDENTITY, IN_PLACE, UNIONS};
+use crate::schema::{Schema, Types, build, shape, walk};
 use crate::syntax::Keyword::*;
 use crate::syntax::{Member, Node, Span};
 
@@ -132,7 +131,7 @@ impl Traversal<'_, '_> {
             self.rewriter.context = context;
             return self.refer_to_recursion(node, signature);
         }
-        let outer = self.expanding.len();
+        let (outer, is_for_other_keys) = (self.expanding.len(), context.place.holder == Some(AdditionalProperties));
         self.expanding.extend(signature);
         self.depth += 1;
         self.rewriter.budget = if self.depth > DEEPEST_INLINING { 0 } else { self.rewriter.budget.saturating_sub(1) };
@@ -140,12 +139,13 @@ impl Traversal<'_, '_> {
         self.rewriter.context = context.clone();
         self.apply(RuleSet::BEFORE_CHILDREN, node);
         context.place.shared = self.rewriter.context.place.shared;
-        if node.keywords().has_any(crate::schema::vocabulary::HOLDS_SUBSCHEMAS) {
+        if node.keywords().has_any(HOLDS_SUBSCHEMAS) {
             self.visit_children(node, &context);
             self.rewriter.context = context;
             self.apply(RuleSet::AFTER_CHILDREN, node);
         }
-        self.saw_never |= build::is_never(node);
+        // Closing an object writes such a `false` too, and there it can stay.
+        self.saw_never |= build::is_never(node) && !is_for_other_keys;
         self.depth -= 1;
         self.expanding.truncate(outer);
     }

@@ -167,6 +167,10 @@ impl Analysis {
         self.settings.is_opted_in || found.is_declared_strict()
     }
 
+    pub fn holds_schema_for_openai(&self) -> bool {
+        self.contents().schemas().iter().any(|found| self.is_meant_for_openai(found))
+    }
+
     pub fn fix(&self, selection: &Selection, is_asked: bool) -> Fixed {
         let Some(document) = &self.document else { return Fixed::default() };
         normalize::fix_document(document, &self.contents(), self.profile, &self.findings, selection, |found| {

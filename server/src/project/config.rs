@@ -11,7 +11,8 @@ use toml::Spanned;
 
 use super::files::{self, is_inside, normalized};
 use crate::profile::Profile;
-use crate::rules::{self, Severity, closest};
+use crate::rules::{self, Severity};
+use crate::schema::spelling::closest;
 use crate::syntax::{Format, LineColumn, Lines, Quoted};
 
 pub const FILE_NAME: &str = "schema-lsp.toml";

@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::config::{self, Config};
+use super::Workspace;
 use super::files::{self, Text};
-use super::{Analysis, Workspace};
 use crate::normalize::convert_document;
 use crate::normalize::preview::ShapeWords;
 use crate::profile::Profile;
@@ -13,9 +12,8 @@ use crate::rules::{self, Action, Effect, Finding, Fix, Severity};
 use crate::schema::envelope::Contents;
 use crate::syntax::{Document, Format, Quoted, Span, printable, shorten};
 
-pub const SETUP_TITLE: &str = "Keep this file as the source and generate the provider schema";
-
 /// A file to create or replace.
+#[derive(Clone)]
 pub struct Output {
     pub path: PathBuf,
     pub content: String,
@@ -92,37 +90,6 @@ pub(super) fn review_source(
         ))
         .fix(Fix::by(Effect::Exact, "Generate the provider file", Action::WholeSchema));
     Some(Output { path: output.to_owned(), content: provider.pretty() + "\n" })
-}
-
-/// The provider file and the config that make a checked file a source.
-pub fn set_up(analysis: &Analysis, workspace: &Workspace) -> Result<[Output; 2], String> {
-    let (Some(path), Some(document)) = (&analysis.input.path, &analysis.document) else {
-        return Err("only a saved file that parses can be a source".to_owned());
-    };
-    let (provider, _) = convert_document(document, &analysis.contents(), analysis.profile)
-        .map_err(|obstacles| obstacles.into_iter().next().map(|obstacle| obstacle.message).unwrap_or_default())?;
-    let root = workspace.project_root(path.parent().unwrap_or(path));
-    let config_path = root.join(config::FILE_NAME);
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let names = std::iter::once(format!("{stem}.openai.json"))
-        .chain((2..).map(|number| format!("{stem}.openai-{number}.json")));
-    let output = names
-        .map(|name| path.with_file_name(name))
-        .find(|output| output.symlink_metadata().is_err())
-        .expect("the names never run out");
-
-    let old = workspace.read(&config_path).map(|text| text.content).unwrap_or_default();
-    let mut config: toml_edit::DocumentMut =
-        old.parse().map_err(|error: toml_edit::TomlError| error.message().to_owned())?;
-    let relative = |path: &Path| path.strip_prefix(&root).unwrap_or(path).to_string_lossy().replace('\\', "/");
-    config.entry("generate").or_insert_with(toml_edit::table)[&relative(path)] = toml_edit::value(relative(&output));
-    let content = if old.contains("\r\n") {
-        config.to_string().replace("\r\n", "\n").replace('\n', "\r\n")
-    } else {
-        config.to_string()
-    };
-    Config::parse(&config_path, &content).map_err(|error| error.message)?;
-    Ok([Output { path: output, content: provider.pretty() + "\n" }, Output { path: config_path, content }])
 }
 
 impl Output {

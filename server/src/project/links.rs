@@ -8,6 +8,7 @@ use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
 use super::Workspace;
+use super::config::Config;
 use super::files::{self, is_inside, normalized};
 use crate::syntax::Keyword::Ref;
 use crate::syntax::{Document, Format, Lines, Link, Node, Source, Span};
@@ -37,7 +38,7 @@ pub(super) fn load(document: &mut Document, path: &Path, workspace: &Workspace) 
 }
 
 /// Far quicker than looking through the tree, and false for nearly every file.
-pub(super) fn may_refer_to_files(text: &str) -> bool {
+fn may_refer_to_files(text: &str) -> bool {
     let leaves_file = |at: usize| !text[at + "$ref".len()..].trim_start_matches(['"', '\'', ':', ' ']).starts_with('#');
     memmem::find_iter(text.as_bytes(), "$ref").any(leaves_file) || memmem::find(text.as_bytes(), b"\\u0024").is_some()
 }
@@ -75,4 +76,22 @@ fn relative_references(root: &Node) -> Vec<(Span, String)> {
     let mut found = Vec::new();
     collect(root, &mut found);
     found
+}
+
+impl Workspace {
+    /// Whether one of the config's sources refers to the file.
+    pub(super) fn is_part_of_source(&self, path: &Path, config: &Config) -> bool {
+        let parts_of = |source: &PathBuf| {
+            let text = self.read(source).ok().filter(|text| may_refer_to_files(&text.content))?;
+            let mut document =
+                Document::parse("", text.content, files::format_of(source).unwrap_or(Format::Json)).ok()?;
+            Some(load(&mut document, source, self))
+        };
+        let all_parts = || config.generate.keys().filter_map(parts_of).flatten().collect();
+        !config.generate.is_empty()
+            && self
+                .source_parts
+                .lock()
+                .is_ok_and(|mut parts| parts.entry(config.root.clone()).or_insert_with(all_parts).contains(path))
+    }
 }

@@ -6,6 +6,7 @@ pub mod discover;
 pub mod files;
 pub mod generate;
 mod links;
+pub mod setup;
 pub mod suppress;
 mod workspace;
 

@@ -8,10 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::config::{self, Config, ConfigError};
 use super::files::{self, Text};
-use super::links;
 use crate::profile::Profile;
 use crate::rules::Detail;
-use crate::syntax::{Document, Format};
+use crate::syntax::LineColumn;
 
 type FoundConfig = Result<Option<Arc<Config>>, ConfigError>;
 
@@ -50,7 +49,7 @@ pub struct Workspace {
     pub parsed_configs: ParsedConfigs,
     configs: RwLock<FxHashMap<PathBuf, FoundConfig>>,
     /// The files that each config's sources refer to, by the config's folder.
-    source_parts: Mutex<FxHashMap<PathBuf, FxHashSet<PathBuf>>>,
+    pub(super) source_parts: Mutex<FxHashMap<PathBuf, FxHashSet<PathBuf>>>,
 }
 
 impl Workspace {
@@ -83,32 +82,15 @@ impl Workspace {
         let path = folder.join(config::FILE_NAME);
         let found = match self.read(&path) {
             Ok(text) => self.parsed_configs.parse(&path, text.content).map(Some),
-            Err(error) if error.kind() != io::ErrorKind::NotFound && path.exists() => Err(ConfigError {
-                path,
-                position: crate::syntax::LineColumn { line: 1, column: 1 },
-                message: files::cause(&error),
-            }),
+            Err(error) if error.kind() != io::ErrorKind::NotFound && path.exists() => {
+                Err(ConfigError { path, position: LineColumn { line: 1, column: 1 }, message: files::cause(&error) })
+            }
             Err(_) => folder.parent().map_or(Ok(None), |parent| self.config_for(parent)),
         };
         if let Ok(mut configs) = self.configs.write() {
             configs.insert(folder.to_owned(), found.clone());
         }
         found
-    }
-
-    pub(super) fn is_part_of_source(&self, path: &Path, config: &Config) -> bool {
-        let parts_of = |source: &PathBuf| {
-            let text = self.read(source).ok().filter(|text| links::may_refer_to_files(&text.content))?;
-            let mut document =
-                Document::parse("", text.content, files::format_of(source).unwrap_or(Format::Json)).ok()?;
-            Some(links::load(&mut document, source, self))
-        };
-        let all_parts = || config.generate.keys().filter_map(parts_of).flatten().collect();
-        !config.generate.is_empty()
-            && self
-                .source_parts
-                .lock()
-                .is_ok_and(|mut parts| parts.entry(config.root.clone()).or_insert_with(all_parts).contains(path))
     }
 
     /// The folder outside which nothing is read or written for a file in `folder`: its config's,

@@ -158,15 +158,26 @@ fn check_shape(holder: &Holder<'_>, report: &mut Report<'_>) {
     let (noun, key) = (noun(holder), holder.outer.text_field("type").unwrap_or_default());
     let is_misplaced = holder.purpose != Purpose::McpTool && holder.request.is_some_and(|api| api != holder.shape);
     if is_misplaced && let Some(nested) = holder.outer.entry(key) {
-        report
-            .add(nested.key_span, format_args!("this {noun} is nested as for Chat Completions, but the request is for Responses: move the fields of `{key}` up beside `type`"))
-            .api_error(if holder.purpose == Purpose::Format { "Missing required parameter: 'text.format.name'" } else { "Missing required parameter" })
-            .fix(Fix::by(Effect::Exact, "Move the fields up beside `type`", Action::Envelope(flatten)));
+        let message = format_args!(
+            "this {noun} is nested as for Chat Completions, but the request is for Responses: \
+             move the fields of `{key}` up beside `type`"
+        );
+        let parameter = if holder.purpose == Purpose::Format { ": 'text.format.name'" } else { "" };
+        report.add(nested.key_span, message).api_error_on(parameter, &["Missing required parameter", ""]).fix(Fix::by(
+            Effect::Exact,
+            "Move the fields up beside `type`",
+            Action::Envelope(flatten),
+        ));
     } else if is_misplaced {
-        report
-            .add(holder.outer.span, format_args!("this {noun} is flat as for Responses, but the request is for Chat Completions: move its fields into `{key}`"))
-            .api_error("Missing required parameter")
-            .fix(Fix::by(Effect::Exact, format!("Move the fields into `{key}`"), Action::Envelope(nest)));
+        let message = format_args!(
+            "this {noun} is flat as for Responses, but the request is for Chat Completions: \
+             move its fields into `{key}`"
+        );
+        report.add(holder.outer.span, message).api_error("Missing required parameter").fix(Fix::by(
+            Effect::Exact,
+            format!("Move the fields into `{key}`"),
+            Action::Envelope(nest),
+        ));
     } else if holder.purpose == Purpose::Format && holder.shape == Api::Responses && holder.schema().is_none() {
         report
             .add(holder.node.span, format_args!("the format has no schema: add `schema`"))

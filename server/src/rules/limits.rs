@@ -75,8 +75,11 @@ fn check_depth(site: &Site<'_>, report: &mut Report<'_>) {
     let depth = || place.objects + Size::depth(site.node);
     if types.contains(Types::OBJECT) && place.objects == limit {
         let depth = depth();
+        let message = format_args!(
+            "objects are nested {depth} deep from {place} on, over the limit of {limit}: move it to a definition"
+        );
         report
-            .add(site.node.span, format_args!("objects are nested {depth} deep from {place} on, over the limit of {limit}: move it to a definition"))
+            .add(site.node.span, message)
             .api_error_on(format!("{depth} levels of nesting exceeds limit of {limit}"), &["", ""])
             .fix(Fix::new(Effect::Exact, "Move it to the root's definitions", move_to_definition));
     } else if types.intersects(Types::CONTAINERS) && place.containers == limit && depth() <= limit {

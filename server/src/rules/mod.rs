@@ -19,8 +19,8 @@ mod site;
 mod values;
 
 pub use checker::{check_document, check_schema, faults_without_meaning, sort, within};
+use evidence::Evidence;
 pub use finding::{Action, Detail, Effect, Finding, Fix, Report, Rewrite, Safety, Severity};
-pub use keywords::misspelt_keyword::closest;
 pub use objects::map_object::RULE as MAP_OBJECT;
 pub use objects::optional_property::make_nullable;
 pub use references::target::rule_for;
@@ -29,7 +29,6 @@ pub use site::{Mode, Site, own_types};
 
 use crate::schema::Types;
 use crate::syntax::{Keyword, Keywords};
-use evidence::Evidence;
 
 pub struct Rule {
     pub code: &'static str,

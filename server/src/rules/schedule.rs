@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use strum::VariantArray;
 
 use super::{Check, Rule, Site, arrays, composition, keywords, limits, objects, references, root, values};
+use crate::schema::Types;
 use crate::syntax::Keyword::{self, Type};
 
 /// The normalizer rewrites a subschema in this order: spelling, then composition, then types and
@@ -99,9 +100,7 @@ static TRIGGERS: LazyLock<Triggers> = LazyLock::new(|| {
     };
     Triggers {
         by_keyword: Keyword::VARIANTS.iter().map(|&keyword| rules(&|check| check.keywords.has(keyword))).collect(),
-        by_types: (0..=crate::schema::Types::all().bits())
-            .map(|bits| rules(&|check| check.types.bits() & bits != 0))
-            .collect(),
+        by_types: (0..=Types::all().bits()).map(|bits| rules(&|check| check.types.bits() & bits != 0)).collect(),
         when_untyped: rules(&|check| check.when_untyped),
         at_root: rules(&|check| check.at_root),
     }

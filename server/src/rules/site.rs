@@ -1,10 +1,10 @@
 //! One subschema as the rules see it, and the running of a rule on it.
 
-use super::keywords::misspelt_keyword::misspellings;
 use super::{Detail, Finding, Report, Rule, Safety, Scope};
 use crate::profile::Profile;
 use crate::schema::envelope::Purpose;
 use crate::schema::place::{Place, Role};
+use crate::schema::spelling::misspellings;
 use crate::schema::vocabulary::{COMPOSITION, CONSTRAINTS, LITERALS};
 use crate::schema::{Schema, Types, literal};
 use crate::syntax::Keyword::*;

@@ -16,24 +16,24 @@ pub mod shape;
 mod sharing;
 mod size;
 pub mod sniff;
+pub mod spelling;
 mod types;
+pub mod usage;
 pub mod vocabulary;
 pub mod walk;
 
 use std::cell::{OnceCell, RefCell};
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 pub use dialect::Dialect;
-pub use references::{
-    Reach, References, Target, Unresolved, definition_of, definitions, reference_to, split_reference,
-};
+use envelope::Purpose;
+pub use references::{References, definition_of, definitions, reference_to};
+use rustc_hash::{FxHashMap, FxHashSet};
+pub use scope::{Reach, Target, Unresolved};
 pub use size::{Size, characters};
 pub use types::Types;
 
 use crate::profile::Profile;
-use crate::syntax::{Document, Node};
-use envelope::Purpose;
+use crate::syntax::{Document, Keyword, Node};
 
 /// One schema, with what is needed to read any of its subschemas.
 pub struct Schema<'d> {
@@ -73,6 +73,6 @@ impl<'d> Schema<'d> {
 
     /// What the subschema's `$ref` leads to.
     pub fn target_of(&self, node: &Node) -> Option<&Node> {
-        self.references.resolve(node.get(crate::syntax::Keyword::Ref)?).ok()
+        self.references.resolve(node.get(Keyword::Ref)?).ok()
     }
 }

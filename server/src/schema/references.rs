@@ -2,51 +2,26 @@
 
 use std::cell::OnceCell;
 
+use indexmap::IndexMap;
 use lean_string::LeanStr;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::scope::{self, Target, Unresolved};
 use super::vocabulary::{DEFINITIONS, REFERENCES};
-use super::{Dialect, scope, walk};
+use super::{Dialect, walk};
 use crate::syntax::Keyword::{self, *};
 use crate::syntax::{Document, Member, Node, Span};
 
 pub struct References {
     root: Node,
     /// The root's definitions whose names need no escape: those in `$defs`, and those in `definitions`.
-    tables: [OnceCell<FxHashMap<LeanStr, Node>>; 2],
+    /// Entries are kept in the order of the text, which is roughly the order in which they are looked up.
+    tables: [OnceCell<IndexMap<LeanStr, Node, FxBuildHasher>>; 2],
     /// Every reference but `#` and a plainly spelt root definition, by the span of its value.
     irregular: FxHashMap<Span, Result<Target, Unresolved>>,
     outlying: Vec<Node>,
     any: bool,
     cyclic: OnceCell<FxHashSet<usize>>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Target {
-    pub node: Node,
-    pub reach: Reach,
-    /// A name for it among the root's definitions.
-    pub name: String,
-    /// It stands where a reference can take its place.
-    pub is_movable: bool,
-}
-
-/// Why the API cannot follow a reference that JSON Schema can.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reach {
-    /// A root definition, spelt with escapes or with characters that need them.
-    Escaped,
-    /// Another place in the schema, or any place named by `$id` or an anchor.
-    Elsewhere,
-    OtherFile,
-}
-
-#[derive(Clone, Debug)]
-pub enum Unresolved {
-    Dangling,
-    Remote,
-    /// Why the other file could not be used.
-    Unreadable(String),
 }
 
 /// The table and the name in a reference such as `#/$defs/Name`.
@@ -99,13 +74,14 @@ impl References {
         });
         references.any = any;
         if any && (has_nested_resource || !all_plain) {
-            (references.irregular, references.outlying) = scope::resolve_all(document, root, dialect, &references);
+            (references.irregular, references.outlying) =
+                scope::resolve_all(document, root, dialect, |reference| references.plain(reference));
         }
         references
     }
 
     /// The target as the API reads the reference.
-    pub(super) fn plain(&self, reference: &Node) -> Option<&Node> {
+    fn plain(&self, reference: &Node) -> Option<&Node> {
         let text = reference.as_str()?;
         if text == "#" {
             return Some(&self.root);
@@ -114,7 +90,7 @@ impl References {
         let by_name = || {
             let entries = self.root.table(table);
             let plain = entries.iter().filter(|entry| walk::is_schema(&entry.value) && needs_no_escape(&entry.key));
-            let mut by_name = FxHashMap::with_capacity_and_hasher(entries.len(), <_>::default());
+            let mut by_name = IndexMap::with_capacity_and_hasher(entries.len(), FxBuildHasher);
             by_name.extend(plain.map(|entry| (entry.key.clone(), entry.value.clone())));
             by_name
         };

@@ -5,18 +5,46 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
 use super::vocabulary::{DEFINITIONS, REFERENCES};
-use super::{Dialect, Reach, References, Target, Unresolved, walk};
+use super::{Dialect, walk};
 use crate::syntax::Keyword::{self, *};
 use crate::syntax::{Document, Member, Node, Span, pointer};
+
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub node: Node,
+    pub reach: Reach,
+    /// A name for it among the root's definitions.
+    pub name: String,
+    /// It stands where a reference can take its place.
+    pub is_movable: bool,
+}
+
+/// Why the API cannot follow a reference that JSON Schema can.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// A root definition, spelt with escapes or with characters that need them.
+    Escaped,
+    /// Another place in the schema, or any place named by `$id` or an anchor.
+    Elsewhere,
+    OtherFile,
+}
+
+#[derive(Clone, Debug)]
+pub enum Unresolved {
+    Dangling,
+    Remote,
+    /// Why the other file could not be used.
+    Unreadable(String),
+}
 
 type Resolved = FxHashMap<Span, Result<Target, Unresolved>>;
 
 /// The references that the API would not read as JSON Schema does, and their outlying targets.
-pub(super) fn resolve_all(
+pub(super) fn resolve_all<'p>(
     document: &Document,
     root: &Node,
     dialect: Dialect,
-    plain: &References,
+    as_the_api_reads_it: impl Fn(&Node) -> Option<&'p Node>,
 ) -> (Resolved, Vec<Node>) {
     let mut scopes =
         Scopes { document, root, dialect, named: <_>::default(), bases: <_>::default(), tables: <_>::default() };
@@ -38,8 +66,7 @@ pub(super) fn resolve_all(
         for (holder, member) in holders {
             let outcome = scopes.resolve(holder, &member.value);
             pending.extend(outcome.as_ref().ok().map(|(node, _)| *node).filter(|node| node.is_object()));
-            let as_the_api_reads_it = plain.plain(&member.value).filter(|_| member.keyword == Ref);
-            let is_regular = match (&outcome, as_the_api_reads_it) {
+            let is_regular = match (&outcome, as_the_api_reads_it(&member.value).filter(|_| member.keyword == Ref)) {
                 (Ok((node, _)), Some(read)) => std::ptr::eq(*node, read) || node.span == read.span,
                 _ => member.value.span.is_generated(),
             };
@@ -132,8 +159,13 @@ impl<'n> Scopes<'n> {
 
         let segments: Vec<_> = pointer::segments(&fragment).collect();
         let first = segments.first().map(|segment| Keyword::of(segment));
-        let names_root_definition = matches!((first, &segments[..]), (Some(table), [_, name])
-            if DEFINITIONS.has(table) && self.root.get(table).and_then(|table| self.child(table, name)).is_some_and(|found| found.span == node.span));
+        let names_root_definition = match (first, &segments[..]) {
+            (Some(table), [_, name]) if DEFINITIONS.has(table) => {
+                let definition = self.root.get(table).and_then(|table| self.child(table, name));
+                definition.is_some_and(|definition| definition.span == node.span)
+            }
+            _ => false,
+        };
         let reach = match () {
             () if !self.document.is_in_main(node.span) => Reach::OtherFile,
             () if address.is_empty() && names_root_definition => Reach::Escaped,

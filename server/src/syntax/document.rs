@@ -2,14 +2,10 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::{Member, Members, Node, Span, json, pointer, yaml};
-
-/// The largest input that is read.
-pub const MAX_BYTES: usize = 64 << 20;
-/// The deepest nesting of objects and arrays that is read. It is jsonc-parser's own limit.
-pub const MAX_DEPTH: usize = 512;
+use super::parsed::{MAX_BYTES, Parsed, Shadowed, SyntaxError};
+use super::{Node, Span, json, pointer, yaml};
 
 /// The language that a text is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,32 +16,6 @@ pub enum Format {
     Jsonc,
     /// One YAML 1.2 document.
     Yaml,
-}
-
-#[derive(Clone, Debug)]
-pub struct SyntaxError {
-    pub span: Span,
-    pub message: String,
-    /// The text may be fine, but it is past one of our limits.
-    pub over_limit: bool,
-}
-
-impl SyntaxError {
-    pub fn new(span: Span, message: impl Into<String>) -> Self {
-        Self { span, message: message.into(), over_limit: false }
-    }
-
-    pub(super) fn limit(span: Span, message: String) -> Self {
-        Self { span, message, over_limit: true }
-    }
-
-    pub(super) fn too_deep(span: Span) -> Self {
-        Self::limit(span, format!("objects and arrays are nested more than {MAX_DEPTH} deep, which is the limit"))
-    }
-
-    pub fn too_large() -> Self {
-        Self::limit(Span::GENERATED, format!("the input is larger than {} MiB, which is the limit", MAX_BYTES >> 20))
-    }
 }
 
 /// One text and its tree. Its spans start at `base`, so that a span also tells its file.
@@ -61,22 +31,6 @@ pub struct Source {
     pub shadowed: Vec<Shadowed>,
     pub comments: Vec<Span>,
     /// The first comment or trailing comma, which plain JSON does not allow.
-    pub extension: Option<Span>,
-}
-
-#[derive(Debug)]
-pub struct Shadowed {
-    pub member: Member,
-    pub parent: Span,
-    /// The key of the member that counts.
-    pub winner: Span,
-}
-
-/// What a parser gives back.
-pub(super) struct Parsed {
-    pub root: Node,
-    pub shadowed: Vec<Shadowed>,
-    pub comments: Vec<Span>,
     pub extension: Option<Span>,
 }
 
@@ -128,8 +82,11 @@ impl Document {
         pointer::to(&self.source_of(span).root, span)
     }
 
+    /// A short range that stands for the key or value at `span`: a keyword with its scalar value,
+    /// the key of a container, or else its first character.
     pub fn highlight(&self, span: Span) -> Span {
-        self.locator().highlight(span)
+        let root = &self.source_of(span).root;
+        highlight_of(span, pointer::descend(root, span).last(), root)
     }
 
     pub fn locator(&self) -> Locator<'_> {
@@ -144,8 +101,7 @@ pub struct Locator<'d> {
 }
 
 impl Locator<'_> {
-    /// A short range that stands for the key or value at `span`: a keyword with its scalar value,
-    /// the key of a container, or else its first character.
+    /// The same as [`Document::highlight`].
     pub fn highlight(&mut self, span: Span) -> Span {
         let root = &self.document.source_of(span).root;
         if !std::ptr::eq(root, self.cursor.root) {
@@ -173,23 +129,4 @@ fn highlight_of(span: Span, last: Option<pointer::Step<'_>>, root: &Node) -> Spa
         _ if span == node.span && node.is_container() => Span { start: span.start, end: span.start + 1 },
         _ => span,
     }
-}
-
-/// Keeps the last member of each key, as JSON parsers do, and records the others.
-pub(super) fn without_duplicates(members: Members, parent: Span, shadowed: &mut Vec<Shadowed>) -> Members {
-    let distinct = if members.keywords().len() == members.len() {
-        true
-    } else if members.len() <= 16 {
-        !(1..members.len()).any(|index| members[..index].iter().any(|earlier| earlier.key == members[index].key))
-    } else {
-        members.iter().map(|member| &member.key).collect::<FxHashSet<_>>().len() == members.len()
-    };
-    if distinct {
-        return members;
-    }
-    let last: FxHashMap<_, _> = members.iter().map(|member| (&member.key, member.key_span)).collect();
-    let (kept, lost): (Vec<_>, Vec<_>) =
-        members.iter().cloned().partition(|member| last[&member.key] == member.key_span);
-    shadowed.extend(lost.into_iter().map(|member| Shadowed { winner: last[&member.key], member, parent }));
-    kept.into_iter().collect()
 }

@@ -1,8 +1,8 @@
 //! When two nodes are the same value.
 
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Member, Node, Value, number};
 
@@ -44,9 +44,7 @@ impl Hash for Node {
             Value::Array(elements) => elements.hash(state),
             Value::Object(members) => {
                 // A sum, because equal objects may list their keys in different orders.
-                let hash = |member: &Member| {
-                    std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, (&member.key, &member.value))
-                };
+                let hash = |member: &Member| FxBuildHasher.hash_one((&member.key, &member.value));
                 members.iter().map(hash).fold(0, u64::wrapping_add).hash(state);
             }
         }

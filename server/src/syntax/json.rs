@@ -1,11 +1,10 @@
 //! JSON and JSONC, read by jsonc-parser.
 
-use jsonc_parser::ast;
 use jsonc_parser::common::{Range, Ranged};
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
-use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions, ParseResult, ParseStringErrorKind};
+use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions, ParseResult, ParseStringErrorKind, ast};
 
-use super::document::{Parsed, Shadowed, without_duplicates};
+use super::parsed::{Parsed, Shadowed, without_duplicates};
 use super::{Member, Node, Quoted, Span, SyntaxError, Value, pointer};
 
 pub(super) fn parse(text: &str, base: usize) -> Result<Parsed, SyntaxError> {

@@ -3,7 +3,7 @@
 use granit_parser::{Event, Parser, ScalarStyle, ScanError};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::document::{Parsed, Shadowed, without_duplicates};
+use super::parsed::{Parsed, Shadowed, without_duplicates};
 use super::{MAX_DEPTH, Member, Node, Span, SyntaxError, Value};
 
 /// How many nodes aliases may add to a document.

@@ -1,6 +1,7 @@
 //! Decoding and encoding.
 
 use super::{assert_translates, codec, holding, json, refusal};
+use crate::{Codec, Format, Profile};
 
 #[test]
 fn digits_and_key_order_come_through() {
@@ -131,4 +132,34 @@ fn keeping_a_null_never_hides_a_repeated_item() {
         "{type: array, uniqueItems: true, items: {type: object, properties: {a: {type: [string, 'null']}}}}",
     ));
     assert_eq!(refusal(&codec, "{x: [{a: null}, {a: null}]}").1, "/properties/x/uniqueItems");
+}
+
+#[test]
+fn a_union_that_lists_itself_allows_only_its_other_branches() {
+    let map = "{type: object, additionalProperties: {type: integer}}";
+    for definitions in [
+        format!("A: {{anyOf: [{{$ref: '#/$defs/A'}}, {{type: string}}, {map}]}}"),
+        format!("A: {{oneOf: [{{type: string}}, {{anyOf: [{{$ref: '#/$defs/A'}}, {map}]}}]}}"),
+        format!(
+            "A: {{anyOf: [{{$ref: '#/$defs/B'}}, {{type: string}}]}}, B: {{anyOf: [{{$ref: '#/$defs/C'}}, {map}]}}, C: {{$ref: '#/$defs/A'}}"
+        ),
+    ] {
+        let codec = codec(&holding(&format!("{{$ref: '#/$defs/A'}} & $defs: {{{definitions}}}")));
+        assert_translates(&codec, "{x: text}", "{x: text}");
+        let answer = codec.encode(r#"{"x": {"a": 1}}"#).unwrap();
+        assert_eq!(codec.decode(&answer.to_string()), Ok(json("{x: {a: 1}}")));
+        assert_eq!(refusal(&codec, "{x: 5}").0, "/x", "{definitions}");
+        assert!(codec.encode(r#"{"x": true}"#).is_err(), "{definitions}");
+    }
+}
+
+#[test]
+fn a_chain_of_references_past_the_limit_is_refused() {
+    let links = (0..25_001).map(|n| format!(r##""D{n}": {{"$ref": "#/$defs/D{}"}},"##, n + 1));
+    let text = format!(
+        r##"{{"properties": {{"x": {{"$ref": "#/$defs/D0"}}}}, "$defs": {{{} "D25001": {{"type": "string"}}}}}}"##,
+        links.collect::<String>()
+    );
+    let refused = Codec::new(&text, Format::Json, Profile::OPENAI).err().unwrap();
+    assert!(refused.to_string().contains("a chain of more than 25000"), "{refused}");
 }

@@ -6,6 +6,7 @@ mod edits;
 mod effect_gotchas;
 mod findings;
 mod generated;
+mod layers;
 mod properties;
 mod rewrites;
 

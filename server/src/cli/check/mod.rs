@@ -8,6 +8,10 @@ mod targets;
 
 use std::io::{self, Write};
 
+use progress::Progress;
+use summary::Summary;
+use targets::Target;
+
 use super::args::Check;
 use super::fix::{Changes, Fixer};
 use super::report::{FileReport, Printer, ReportFormat, Tally, print_diff};
@@ -15,9 +19,6 @@ use super::source::{is_stdin, read_input};
 use super::{Exit, Stop, complain};
 use crate::project::Workspace;
 use crate::rules::Detail;
-use progress::Progress;
-use summary::Summary;
-use targets::Target;
 
 /// What became of one target.
 #[derive(Default)]
@@ -112,12 +113,8 @@ fn check_into(checked: &mut Checked, target: &Target, options: &Check, workspace
     let Some(mut analysis) = workspace.analyze(input, settings) else { return Ok(()) };
     let mut outcome = Ok(());
     if options.fix || options.diff {
-        analysis = Fixer { options, workspace }
-            .fix(analysis, is_stdin(&target.path), &mut checked.changes)
-            .unwrap_or_else(|failure| {
-                outcome = Err(failure.1);
-                failure.0
-            });
+        let fixed = Fixer { options, workspace }.fix(&analysis, is_stdin(&target.path), &mut checked.changes);
+        outcome = fixed.map(|after| after.into_iter().for_each(|after| analysis = after));
         checked.fixed_input = checked.fixed_input.take().map(|_| analysis.input.text.to_bytes());
     }
     checked.set_report(FileReport::of(options.format, &analysis), analysis.schemas);

@@ -6,7 +6,6 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::Checked;
-
 use crate::cli::args::Check;
 use crate::cli::{Stop, models};
 use crate::models::{Location, ModelFinding, Sources, review};

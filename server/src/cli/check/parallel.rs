@@ -5,6 +5,8 @@ use std::sync::Mutex;
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
+use crate::stack;
+
 /// A thread that replaces a file waits for the disk, and another can use its core meanwhile.
 const WRITERS_PER_CORE: usize = 3;
 
@@ -21,7 +23,7 @@ pub fn in_order<T: Sync, R: Send>(
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(items.len().min(if writes_files { cores * WRITERS_PER_CORE } else { cores }))
-        .stack_size(crate::STACK_BYTES)
+        .stack_size(stack::BYTES)
         .build()
         .map_err(|error| format!("cannot start threads: {error}"))?;
     let queue = Mutex::new((0, BTreeMap::new(), accept));

@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 
 use super::Checked;
 use crate::cli::args::Check;
-
 use crate::cli::report::Tally;
 use crate::cli::{Exit, counted};
-
 use crate::syntax::printable;
 
 #[derive(Default)]
@@ -97,7 +95,11 @@ impl Summary {
         }
         let is_fixing = options.fix || options.diff;
         if self.withheld > 0 {
-            lines.push(format!("Left {} unfixed where nothing says that the schema is meant for OpenAI: name its file or folder, or list it under `fix` in schema-lsp.toml.", counted(self.withheld, "finding")));
+            lines.push(format!(
+                "Left {} unfixed where nothing says that the schema is meant for OpenAI: \
+                 name its file or folder, or list it under `fix` in schema-lsp.toml.",
+                counted(self.withheld, "finding")
+            ));
         }
         match (safe_fixes, unsafe_fixes) {
             (0, 0) => {}

@@ -55,11 +55,10 @@ pub fn sarif_opening() -> String {
             "defaultConfiguration": { "level": sarif_level(rule.severity) },
         })
     };
-    let driver = json!({ "name": "schema-lsp", "version": env!("CARGO_PKG_VERSION"), "rules": rules::all().map(describe).collect::<Vec<_>>() });
-    format!(
-        r#"{{"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [{{"tool": {{"driver": {driver}}}, "columnKind": "unicodeCodePoints", "results": [{}"#,
-        '\n'
-    )
+    let rules: Vec<_> = rules::all().map(describe).collect();
+    let tool = json!({ "driver": { "name": "schema-lsp", "version": env!("CARGO_PKG_VERSION"), "rules": rules } });
+    let log = r#""$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0""#;
+    format!(r#"{{{log}, "runs": [{{"tool": {tool}, "columnKind": "unicodeCodePoints", "results": ["#) + "\n"
 }
 
 pub fn sarif_uri(file: &str) -> String {
@@ -71,7 +70,9 @@ pub fn sarif_uri(file: &str) -> String {
 pub fn sarif(entry: &Entry<'_>, out: &mut Vec<u8>) -> io::Result<()> {
     // Even in plain text, SARIF reads `[text](target)` as a link.
     let text = entry.message.replace("](", "\\](");
-    let region = json!({ "startLine": entry.start.line, "startColumn": entry.start.column, "endLine": entry.end.line, "endColumn": entry.end.column });
+    let (start, end) = (entry.start, entry.end);
+    let region =
+        json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column });
     let result = json!({
         "ruleId": entry.rule,
         "level": sarif_level(entry.severity),

@@ -9,10 +9,9 @@ use std::io::Write;
 use std::ops::Range;
 
 use clap::ValueEnum;
-
 pub use printer::{Printer, print_diff};
 
-use crate::project::{Analysis, generate};
+use crate::project::{Analysis, setup};
 use crate::rules::{Effect, Finding, Fix, Severity};
 use crate::syntax::{Document, Format, LineColumn, Lines, printable};
 
@@ -115,7 +114,7 @@ impl<'a> FileReport<'a> {
 
     pub fn add(&mut self, finding: &Finding, fix: Option<&Fix>, pointer: &str, range: Range<usize>) {
         let fix = fix.map(|fix| FixEntry {
-            title: if self.fixes_generate { generate::SETUP_TITLE } else { &fix.title },
+            title: if self.fixes_generate { setup::SETUP_TITLE } else { &fix.title },
             effect: fix.effect,
             safe: self.fixes_generate || fix.is_safe(),
         });

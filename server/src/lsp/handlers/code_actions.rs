@@ -1,15 +1,15 @@
 //! Quick fixes, fix-all, and the other ways out of a finding.
 
-use serde::{Deserialize, Serialize};
+use indexmap::IndexSet;
 use tower_lsp::lsp_types::*;
 
+use super::action_edits::{Job, Key, Ticket, edits_for, of_rule, workspace_edit};
 use super::commands;
 use crate::lsp::diagnostics::Shown;
 use crate::lsp::revision::Revision;
-use crate::normalize::Selection;
-use crate::project::{Analysis, generate, suppress};
+use crate::project::{Analysis, setup, suppress};
 use crate::rules::{self, Effect, Finding};
-use crate::syntax::{Edit, Format, Quoted};
+use crate::syntax::{Format, Quoted};
 
 const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.schema-lsp");
 const MAKE_COMPATIBLE: CodeActionKind = CodeActionKind::new("refactor.rewrite.schema-lsp");
@@ -18,37 +18,6 @@ pub const KINDS: [CodeActionKind; 4] = [CodeActionKind::QUICKFIX, FIX_ALL, MAKE_
 
 /// A large selection gets actions for its first findings only.
 const MOST_FINDINGS: usize = 50;
-
-/// What it takes to compute an action's edit later.
-#[derive(Serialize, Deserialize)]
-pub struct Ticket {
-    pub uri: Url,
-    version: i32,
-    job: Job,
-}
-
-/// A finding, in a form that stays valid if the same version is analysed again.
-#[derive(Clone, Serialize, Deserialize)]
-struct Key {
-    rule: String,
-    start: u32,
-}
-
-#[derive(Serialize, Deserialize)]
-enum Job {
-    Fix(Key),
-    Suggest(Key),
-    Suppress(Key),
-    FixRule(String),
-    FixSafely { is_asked: bool },
-    FixEverything,
-}
-
-impl Ticket {
-    pub fn of(action: &CodeAction) -> Option<Self> {
-        Self::deserialize(action.data.as_ref()?).ok()
-    }
-}
 
 pub fn offer(revision: &Revision, params: &CodeActionParams) -> CodeActionResponse {
     let Some((analysis, document)) = revision.parsed() else { return Vec::new() };
@@ -75,12 +44,6 @@ pub fn offer(revision: &Revision, params: &CodeActionParams) -> CodeActionRespon
         menu.actions.push(CodeAction { command, ..menu.action(title.to_owned(), PREVIEW, None) });
     }
     menu.actions.into_iter().map(Into::into).collect()
-}
-
-/// `None` if the document has changed since the action was offered.
-pub fn resolve(revision: &Revision, action: CodeAction, ticket: &Ticket) -> Option<CodeAction> {
-    let analysis = revision.analysis().filter(|_| revision.version == ticket.version)?;
-    Some(CodeAction { edit: Some(workspace_edit(revision, edits_for(analysis, &ticket.job)?)), ..action })
 }
 
 struct Menu<'a> {
@@ -122,9 +85,7 @@ impl Menu<'_> {
             && finding.and_then(|finding| finding.fix.as_ref()).is_some_and(|fix| fix.is_safe()))
         .then_some(true);
         if self.revision.client.resolves_edits {
-            action.data =
-                serde_json::to_value(Ticket { uri: self.revision.uri.clone(), version: self.revision.version, job })
-                    .ok();
+            action.data = serde_json::to_value(Ticket::new(self.revision, job)).ok();
         } else {
             let Some(edits) = edits_for(self.analysis, &job).filter(|edits| !edits.is_empty()) else { return };
             action.edit = Some(workspace_edit(self.revision, edits));
@@ -162,7 +123,7 @@ impl Menu<'_> {
     }
 
     fn add_rule_fixes(&mut self, findings: &[&Finding]) {
-        let codes: indexmap::IndexSet<&str> =
+        let codes: IndexSet<&str> =
             findings.iter().filter(|finding| finding.fix.is_some()).map(|finding| finding.rule.code).collect();
         for code in codes.into_iter().filter(|_| self.analysis.is_editable()) {
             let effects: Vec<Effect> =
@@ -187,7 +148,7 @@ impl Menu<'_> {
             Some(stale) if analysis.settings.generates.is_some() => {
                 self.add_command("Generate the provider file", commands::GENERATE, stale)
             }
-            Some(finding) => self.add_command(generate::SETUP_TITLE, commands::GENERATE, finding),
+            Some(finding) => self.add_command(setup::SETUP_TITLE, commands::GENERATE, finding),
             None => {}
         }
     }
@@ -198,7 +159,7 @@ impl Menu<'_> {
             return;
         }
         let fixes = || analysis.findings.iter().filter_map(|finding| finding.fix.as_ref());
-        let may_fix = is_asked || analysis.contents().schemas().iter().any(|found| analysis.is_meant_for_openai(found));
+        let may_fix = is_asked || analysis.holds_schema_for_openai();
         if may_fix && fixes().any(|fix| fix.is_safe()) {
             self.add("Apply all safe fixes".to_owned(), FIX_ALL, None, Job::FixSafely { is_asked });
         }
@@ -236,42 +197,4 @@ fn costs(effects: &[Effect]) -> String {
         .filter_map(Effect::cost)
         .collect();
     if costs.is_empty() { String::new() } else { format!(" ({})", costs.join(", ")) }
-}
-
-fn of_rule<'a>(analysis: &'a Analysis, code: &'a str) -> impl Iterator<Item = &'a Finding> {
-    analysis.findings.iter().filter(move |finding| finding.rule.code == code)
-}
-
-impl Key {
-    fn of(finding: &Finding) -> Self {
-        Self { rule: finding.rule.code.to_owned(), start: finding.at.start }
-    }
-
-    fn find<'a>(&'a self, analysis: &'a Analysis) -> Option<&'a Finding> {
-        of_rule(analysis, &self.rule).find(|finding| finding.at.start == self.start)
-    }
-}
-
-fn edits_for(analysis: &Analysis, job: &Job) -> Option<Vec<Edit>> {
-    let (selection, is_asked) = match job {
-        Job::Suppress(key) => return suppress::edits_to_hide(&analysis.document.as_ref()?.main, key.find(analysis)?),
-        Job::Fix(key) => (Selection::Only(Selection::keys([key.find(analysis)?])), true),
-        Job::Suggest(key) => {
-            (key.find(analysis).map(|found| Selection::Suggestion((found.rule.code, found.at)))?, true)
-        }
-        Job::FixRule(code) => (Selection::Only(Selection::keys(of_rule(analysis, code))), true),
-        Job::FixSafely { is_asked } => (analysis.safe_fixes(), *is_asked),
-        Job::FixEverything => (analysis.all_fixes(), true),
-    };
-    Some(analysis.fix(&selection, is_asked).edits)
-}
-
-fn workspace_edit(revision: &Revision, edits: Vec<Edit>) -> WorkspaceEdit {
-    let edits = edits.into_iter().map(|edit| TextEdit::new(revision.buffer.range(edit.span), edit.text));
-    if !revision.client.takes_versioned_edits {
-        return WorkspaceEdit::new([(revision.uri.clone(), edits.collect())].into());
-    }
-    let text_document = OptionalVersionedTextDocumentIdentifier::new(revision.uri.clone(), revision.version);
-    let edit = TextDocumentEdit { text_document, edits: edits.map(OneOf::Left).collect() };
-    WorkspaceEdit { document_changes: Some(DocumentChanges::Edits(vec![edit])), ..Default::default() }
 }

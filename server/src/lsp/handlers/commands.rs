@@ -7,7 +7,8 @@ use tower_lsp::lsp_types::{Command, Url};
 
 use super::custom;
 use crate::lsp::revision::Revision;
-use crate::project::generate::{self, Output};
+use crate::project::generate::Output;
+use crate::project::setup;
 
 pub const OPEN_PREVIEW: &str = "schema-lsp.openPreview";
 pub const GENERATE: &str = "schema-lsp.generate";
@@ -43,13 +44,7 @@ pub fn run(command: &str, revision: &Revision, files: &PreviewFiles) -> Result<D
             .map(Done::Show)
             .map_err(|()| "cannot name the preview's file".to_owned());
     }
-    let set_up;
-    let outputs = if analysis.settings.generates.is_some() {
-        analysis.stale_output.as_slice()
-    } else {
-        set_up = generate::set_up(analysis, &revision.workspace)?;
-        &set_up
-    };
+    let outputs = setup::outputs(analysis, &revision.workspace)?;
     outputs.iter().try_for_each(Output::write)?;
     let names: Vec<String> = outputs.iter().map(|output| revision.workspace.display(&output.path)).collect();
     Ok(Done::Say(if names.is_empty() {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use tower_lsp::lsp_types::{Location, Position, TextDocumentIdentifier};
 
-use crate::codec::Codec;
+use crate::codec::{Codec, Problem};
 use crate::lsp::revision::Revision;
 use crate::normalize::preview::Preview;
 use crate::normalize::{Conversion, Packaging};
@@ -139,7 +139,8 @@ pub fn convert(revision: &Revision, params: &ConvertParams) -> Option<Json> {
     let name = &revision.analysis()?.input.name;
     Some(match schema_at(revision, params.position) {
         Ok((found, Conversion { provider, .. })) => {
-            json!({ "text": params.packaging.map_or_else(|| provider.clone(), |packaging| packaging.around(&provider, &found, None, name)).pretty() })
+            let packaged = params.packaging.map(|packaging| packaging.around(&provider, &found, None, name));
+            json!({ "text": packaged.unwrap_or(provider).pretty() })
         }
         Err(reason) => json!({ "error": reason }),
     })
@@ -158,9 +159,9 @@ pub fn decode(revision: &Revision, params: &DecodeParams) -> Option<Json> {
     Some(match codec.decode(&params.answer) {
         Ok(value) => json!({ "status": "ok", "valueText": format!("{value:#}") }),
         Err(problems) => {
-            let located = |problem: crate::codec::Problem| {
-                let location = (!problem.origin.is_generated()).then(|| locate(problem.origin));
-                json!({ "path": problem.path, "pointer": problem.pointer, "message": problem.message, "location": location })
+            let located = |Problem { path, pointer, message, origin, .. }: Problem| {
+                let location = (!origin.is_generated()).then(|| locate(origin));
+                json!({ "path": path, "pointer": pointer, "message": message, "location": location })
             };
             json!({ "status": "invalid", "errors": problems.into_iter().map(located).collect::<Vec<_>>() })
         }

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use tower_lsp::lsp_types::{Location, Position};
 
-use crate::lsp::revision::{Revision, path_of};
+use crate::lsp::paths::path_of;
+use crate::lsp::revision::Revision;
 use crate::schema::vocabulary::REFERENCES;
 use crate::schema::{Schema, walk};
-use crate::syntax::{Node, Span};
+use crate::syntax::{Node, Span, pointer};
 
 /// Each reference in the document, from its key to its value's end, with the span of its target.
 fn links(revision: &Revision) -> Vec<(Span, Span)> {
@@ -50,7 +51,7 @@ pub fn references(
 ) -> Option<Vec<Location>> {
     let (_, document) = revision.parsed()?;
     let named = || {
-        crate::syntax::pointer::descend(&document.main.root, cursor(revision, position))
+        pointer::descend(&document.main.root, cursor(revision, position))
             .last()
             .map_or(&document.main.root, |step| step.node())
             .span

@@ -1,3 +1,4 @@
+use super::forecast::merge_fix;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -34,5 +35,5 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
             format_args!("{} has an `allOf` that holds {holding}, and the API refuses `allOf`: {advice}", site.place),
         )
         .api_error("'allOf' is not permitted")
-        .fix(super::merge_fix(site, "Merge the members of `allOf`"));
+        .fix(merge_fix(site, "Merge the members of `allOf`"));
 }

@@ -1,3 +1,4 @@
+use super::forecast::Forecast;
 use crate::rules::prelude::*;
 use crate::schema::merge::{Failure, Inline, laid_over};
 
@@ -85,7 +86,7 @@ pub(super) fn distribution_fix(site: &Site<'_>) -> Option<Fix> {
         return Some(Fix::new(Effect::Loosens, "Move the union into the description", distribute));
     };
     let branches = shape::branches(site.node).iter().map(|branch| with_branch(&siblings, branch));
-    Some(super::Forecast::of(site, branches, Inline::IfNeeded)?.fix("Move the keywords into each branch", distribute))
+    Some(Forecast::of(site, branches, Inline::IfNeeded)?.fix("Move the keywords into each branch", distribute))
 }
 
 pub(super) fn distribute(rewriter: &mut Rewriter<'_>, node: &mut Node, _: &[Span]) {

@@ -1,8 +1,8 @@
 use rustc_hash::FxHashSet;
 
-use super::misspelt_keyword::closest;
 use crate::rules::prelude::*;
 use crate::schema::pattern;
+use crate::schema::spelling::closest;
 use crate::schema::walk::is_schema;
 use crate::syntax::{number, shorten};
 

@@ -1,6 +1,9 @@
+use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
+
 use super::map_object::is_map;
-use crate::rules::closest;
 use crate::rules::prelude::*;
+use crate::schema::spelling::closest;
 
 pub static RULE: Rule = Rule {
     code: "undeclared-required",
@@ -63,9 +66,9 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
 
 /// Declares the chosen names, or all of them if none is chosen.
 pub(super) fn declare_required(_: &mut Rewriter<'_>, node: &mut Node, chosen: &[Span]) {
-    let chosen: rustc_hash::FxHashSet<_> = chosen.iter().collect();
+    let chosen: FxHashSet<_> = chosen.iter().collect();
     let names = shape::undeclared_required(node).filter(|(entry, _)| chosen.is_empty() || chosen.contains(&entry.span));
-    let names: indexmap::IndexSet<&str> = names.map(|(_, name)| name).collect();
+    let names: IndexSet<&str> = names.map(|(_, name)| name).collect();
     let declare = |name: &str| Member::named(name, build::as_remainder(&build::all_of(shape::governing(node, name))));
     let properties: Vec<Member> = names.into_iter().map(declare).collect();
     if properties.iter().any(|property| property.value.is_false()) {

@@ -1,6 +1,6 @@
 use super::target::irregular;
-use crate::rules::closest;
 use crate::rules::prelude::*;
+use crate::schema::spelling::closest;
 use crate::schema::{Schema, Unresolved, definitions, reference_to};
 
 pub static RULE: Rule = Rule {

@@ -1,4 +1,4 @@
-use crate::rules::composition::merge_fix;
+use crate::rules::composition::forecast::merge_fix;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {

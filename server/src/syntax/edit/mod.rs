@@ -6,10 +6,10 @@
 mod comments;
 mod print;
 
+use print::{Style, leading_blank, quote};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Member, Node, Source, Span};
-use print::{Style, leading_blank, quote};
 
 const USUAL_EDIT_BYTES: usize = 96;
 

@@ -1,15 +1,18 @@
 //! Which of the root's definitions use which, in a schema whose references are regular.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
-use crate::schema::vocabulary::DEFINITIONS;
-use crate::schema::{definitions, split_reference, walk};
+use super::references::split_reference;
+use super::vocabulary::DEFINITIONS;
+use super::{definitions, walk};
 use crate::syntax::{Keyword, Member, Node};
 
 /// The root and then each of its definitions. A body is known by its index here.
-pub(super) struct Bodies<'n> {
+pub struct Bodies<'n> {
     pub nodes: Vec<&'n Node>,
-    indices: FxHashMap<(Keyword, &'n str), usize>,
+    /// The definitions' tables and names, in order.
+    names: IndexSet<(Keyword, &'n str), FxBuildHasher>,
 }
 
 impl<'n> Bodies<'n> {
@@ -17,16 +20,16 @@ impl<'n> Bodies<'n> {
 
     pub fn of(root: &'n Node) -> Self {
         let nodes = Vec::from_iter(std::iter::once(root).chain(definitions(root).map(|(_, entry)| &entry.value)));
-        let mut indices = FxHashMap::with_capacity_and_hasher(nodes.len(), <_>::default());
-        indices.extend(definitions(root).map(|(table, entry)| (table, &*entry.key)).zip(1..));
-        Self { nodes, indices }
+        let mut names = IndexSet::with_capacity_and_hasher(nodes.len(), FxBuildHasher);
+        names.extend(definitions(root).map(|(table, entry)| (table, &*entry.key)));
+        Self { nodes, names }
     }
 
     /// The body that the value of a `$ref` leads to.
     pub fn target(&self, reference: &Node) -> Option<usize> {
         match reference.as_str()? {
             "#" => Some(Self::ROOT),
-            text => self.indices.get(&split_reference(text)?).copied(),
+            text => Some(self.names.get_index_of(&split_reference(text)?)? + 1),
         }
     }
 
@@ -57,7 +60,7 @@ impl<'n> Bodies<'n> {
 }
 
 /// With regular references, nothing can use a definition that is not the root's.
-pub(super) fn drop_nested_definitions(root: &mut Node) {
+pub fn drop_nested_definitions(root: &mut Node) {
     walk::each_child_mut(root, |_, child| {
         if walk::any_node(child, |node| node.keywords().has_any(DEFINITIONS)) {
             walk::each_node_mut(child, &mut |node| drop(node.take(DEFINITIONS)));
@@ -65,7 +68,7 @@ pub(super) fn drop_nested_definitions(root: &mut Node) {
     });
 }
 
-pub(super) fn drop_unreachable(root: &mut Node) {
+pub fn drop_unreachable(root: &mut Node) {
     if root.keywords().has_any(DEFINITIONS) {
         let is_reached = Bodies::of(root).reachable();
         retain_definitions(root, |index| is_reached[index]);
@@ -73,7 +76,7 @@ pub(super) fn drop_unreachable(root: &mut Node) {
 }
 
 /// Keeps the definitions at the indices that pass, and the tables that still hold any.
-pub(super) fn retain_definitions(root: &mut Node, is_kept: impl Fn(usize) -> bool) {
+pub fn retain_definitions(root: &mut Node, is_kept: impl Fn(usize) -> bool) {
     let mut last = Bodies::ROOT;
     root.update_values(DEFINITIONS, |_, _, table| {
         let mut indices = last + 1..last + 1 + table.members().len();

@@ -1,110 +1,31 @@
-//! Whether the provider enforces a keyword, leaves it to the codec or refuses it, and what it becomes.
+//! The paragraphs of a hover.
 
-use tower_lsp::lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind, Position};
+use rustc_hash::FxHashSet;
 
 use crate::lsp::markdown::{json_block, prose};
-use crate::lsp::revision::Revision;
-use crate::normalize::Conversion;
 use crate::normalize::preview::{ShapeWords, limit_use};
+use crate::normalize::{Conversion, Residual};
 use crate::project::Analysis;
-use crate::rules::{self, Finding, Severity};
-use crate::schema::place::{Place, Role, Surroundings};
-use crate::schema::vocabulary::{CONSTRAINTS, DEFINITIONS, HOLDS_TABLE, KNOWN_TO_PASS};
-use crate::schema::walk;
-use crate::schema::{Schema, definitions};
-use crate::syntax::Keyword::{Other, Properties, Type};
+use crate::rules::{Finding, Severity};
+use crate::schema::place::Role;
+use crate::schema::vocabulary::{CONSTRAINTS, DEFINITIONS, KNOWN_TO_PASS};
+use crate::schema::{definitions, walk};
+use crate::syntax::Keyword::{Other, Properties};
 use crate::syntax::{Document, Member, Node, Span, counted, shorten};
 
 const MOST_CHECKS_LISTED: usize = 12;
 const MOST_LINES_SHOWN: usize = 24;
 
-/// What the cursor is on.
-enum Subject<'n> {
-    Root,
-    Keyword {
-        member: &'n Member,
-        of: &'n Node,
-        role: Role,
-    },
-    /// A property or a definition.
-    Entry(&'n Member),
-}
-
-pub fn hover(revision: &Revision, position: Position) -> Option<Hover> {
-    let (analysis, document) = revision.parsed()?;
-    let offset = revision.buffer.offset(position);
-    let cursor = Span::new(offset, offset + 1);
-    let is_under_cursor = |root: &Node| root.span.contains(cursor) || document.highlight(root.span).contains(cursor);
-    let (found, converted) = revision.conversions().into_iter().find(|(found, _)| is_under_cursor(found.root))?;
-    // A source's findings are hidden, but whether the provider refuses a keyword is still the question.
-    let mut unfiltered = Vec::new();
-    if analysis.settings.is_source() {
-        rules::check_schema(
-            &Schema::new(document, found.root.clone(), found.purpose(), analysis.profile),
-            rules::Mode::Strict,
-            rules::Detail::Everything,
-            &mut unfiltered,
-        );
-    }
-    let findings =
-        if analysis.settings.is_source() { &unfiltered } else { rules::within(&analysis.findings, found.root.span) };
-    let mut card = Card { analysis, document, findings, conversion: converted.as_ref().ok(), paragraphs: Vec::new() };
-    let is_strict = found.is_strict() || analysis.settings.is_source();
-    if !is_strict {
-        card.paragraphs
-            .push("**Not strict**, so the schema only guides the model. With `\"strict\": true`:".to_owned());
-    }
-    let span = match subject(found.root, &Place::ROOT, cursor)? {
-        Subject::Root => {
-            card.root(found.root);
-            document.highlight(found.root.span)
-        }
-        Subject::Keyword { member, of, role } => {
-            card.keyword(member, of, role, is_strict);
-            if of.id() == found.root.id() && member.keyword == Type {
-                card.root(found.root);
-            }
-            document.highlight(member.key_span)
-        }
-        Subject::Entry(entry) => {
-            card.entry(entry);
-            entry.key_span
-        }
-    };
-    let contents =
-        HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value: card.paragraphs.join("\n\n") });
-    (!card.paragraphs.is_empty()).then(|| Hover { contents, range: Some(revision.buffer.range(span)) })
-}
-
-fn subject<'n>(node: &'n Node, place: &Place, cursor: Span) -> Option<Subject<'n>> {
-    let Some(member) = node.members().iter().find(|member| member.span().contains(cursor)) else {
-        return place.is_root().then_some(Subject::Root);
-    };
-    let mut holder = None;
-    walk::each_child(node, |slot, child| {
-        holder = holder.or((child.is_object() && child.span.contains(cursor)).then_some((slot, child)))
-    });
-    if let Some((slot, child)) = holder {
-        return subject(child, &Surroundings::of(node, place).place_of(slot), cursor);
-    }
-    let entry = member.value.members().iter().find(|entry| entry.span().contains(cursor));
-    match entry.filter(|_| member.keyword == Properties || DEFINITIONS.has(member.keyword)) {
-        Some(entry) => Some(Subject::Entry(entry)),
-        None if HOLDS_TABLE.has(member.keyword) && !member.key_span.contains(cursor) => None,
-        None => Some(Subject::Keyword { member, of: node, role: place.role }),
-    }
-}
-
-struct Card<'a> {
-    analysis: &'a Analysis,
-    document: &'a Document,
-    findings: &'a [Finding],
-    conversion: Option<&'a Conversion>,
-    paragraphs: Vec<String>,
+pub struct Card<'a> {
+    pub analysis: &'a Analysis,
+    pub document: &'a Document,
+    pub findings: &'a [Finding],
+    pub conversion: Option<&'a Conversion>,
+    pub paragraphs: Vec<String>,
 }
 
 impl Card<'_> {
-    fn root(&mut self, root: &Node) {
+    pub fn root(&mut self, root: &Node) {
         let Some(conversion) = self.conversion else {
             return self
                 .paragraphs
@@ -118,7 +39,7 @@ impl Card<'_> {
             profile.name,
             counted(conversion.reshapes.len(), "changed shape")
         ));
-        let item = |residual: &crate::normalize::Residual| {
+        let item = |residual: &Residual| {
             format!(
                 "- {}",
                 prose(&format!("`#{}`: {}", self.document.pointer(residual.origin), shorten(&residual.check, 160)))
@@ -133,7 +54,7 @@ impl Card<'_> {
         self.paragraphs.push(format!("Limits: {}.", limits.join(", ")));
     }
 
-    fn keyword(&mut self, member: &Member, of: &Node, role: Role, is_strict: bool) {
+    pub fn keyword(&mut self, member: &Member, of: &Node, role: Role, is_strict: bool) {
         let is_own = |at: Span| {
             at == member.key_span
                 || at == member.value.span && !member.value.is_object()
@@ -163,7 +84,7 @@ impl Card<'_> {
         );
     }
 
-    fn entry(&mut self, entry: &Member) {
+    pub fn entry(&mut self, entry: &Member) {
         let is_own =
             |span: Span| {
                 span == entry.key_span
@@ -195,7 +116,7 @@ impl Card<'_> {
 
     /// Each of these three adds what there is to say about some places, and returns whether there was any.
     fn refusals(&mut self, is_own: impl Fn(Span) -> bool) -> bool {
-        let mut codes = rustc_hash::FxHashSet::default();
+        let mut codes = FxHashSet::default();
         let own = self.findings.iter().filter(|finding| {
             is_own(finding.at) && finding.severity > Severity::Hint && codes.insert(finding.rule.code)
         });

@@ -1,0 +1,70 @@
+//! What the parsers of both languages give back.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Member, Members, Node, Span};
+
+/// The largest input that is read.
+pub const MAX_BYTES: usize = 64 << 20;
+/// The deepest nesting of objects and arrays that is read. It is jsonc-parser's own limit.
+pub const MAX_DEPTH: usize = 512;
+
+#[derive(Debug)]
+pub struct Shadowed {
+    pub member: Member,
+    pub parent: Span,
+    /// The key of the member that counts.
+    pub winner: Span,
+}
+
+pub(super) struct Parsed {
+    pub root: Node,
+    pub shadowed: Vec<Shadowed>,
+    pub comments: Vec<Span>,
+    pub extension: Option<Span>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SyntaxError {
+    pub span: Span,
+    pub message: String,
+    /// The text may be fine, but it is past one of our limits.
+    pub over_limit: bool,
+}
+
+impl SyntaxError {
+    pub fn new(span: Span, message: impl Into<String>) -> Self {
+        Self { span, message: message.into(), over_limit: false }
+    }
+
+    pub(super) fn limit(span: Span, message: String) -> Self {
+        Self { span, message, over_limit: true }
+    }
+
+    pub(super) fn too_deep(span: Span) -> Self {
+        Self::limit(span, format!("objects and arrays are nested more than {MAX_DEPTH} deep, which is the limit"))
+    }
+
+    pub fn too_large() -> Self {
+        Self::limit(Span::GENERATED, format!("the input is larger than {} MiB, which is the limit", MAX_BYTES >> 20))
+    }
+}
+
+/// Keeps the last member of each key, as JSON parsers do, and records the others.
+pub(super) fn without_duplicates(members: Members, parent: Span, shadowed: &mut Vec<Shadowed>) -> Members {
+    let distinct = if members.keywords().len() == members.len() {
+        true
+    } else if members.len() <= 16 {
+        !(1..members.len()).any(|index| members[..index].iter().any(|earlier| earlier.key == members[index].key))
+    } else {
+        members.iter().map(|member| &member.key).collect::<FxHashSet<_>>().len() == members.len()
+    };
+    if distinct {
+        return members;
+    }
+    let last: FxHashMap<_, _> = members.iter().map(|member| (&member.key, member.key_span)).collect();
+    let (kept, lost): (Vec<_>, Vec<_>) =
+        members.iter().cloned().partition(|member| last[&member.key] == member.key_span);
+    shadowed.extend(lost.into_iter().map(|member| Shadowed { winner: last[&member.key], member, parent }));
+    kept.into_iter().collect()
+}
