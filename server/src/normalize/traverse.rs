@@ -1,5 +1,7 @@
 //! Walks a schema from the top, and applies the selected fixes at each subschema until none is left.
 
+use std::collections::VecDeque;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{RootIsNever, Selection, never};
@@ -29,6 +31,7 @@ pub(super) fn rewrite_all(rewriter: &mut Rewriter<'_>, mode: Mode, selection: &S
         selection,
         beside_arrays,
         expanding: Vec::new(),
+        around_new_definitions: VecDeque::new(),
         recursive: FxHashMap::default(),
         findings: Vec::new(),
         depth: 0,
@@ -46,7 +49,7 @@ pub(super) fn rewrite_all(rewriter: &mut Rewriter<'_>, mode: Mode, selection: &S
     );
     let mut new_definitions = Vec::new();
     while let Some((mut definition, context)) = traversal.rewriter.new_definitions.pop_front() {
-        traversal.visit(&mut definition.value, context);
+        traversal.visit_new_definition(&mut definition.value, context);
         new_definitions.push(definition);
     }
     if build::is_never(&root) {
@@ -87,6 +90,9 @@ struct Traversal<'r, 's> {
     beside_arrays: FxHashSet<usize>,
     /// The compositions around the subschema at hand. Meeting one again inside itself is recursion.
     expanding: Vec<Signature>,
+    /// What `expanding` was for each of the rewriter's new definitions. A cycle can be longer than the
+    /// depth at which objects are moved to one.
+    around_new_definitions: VecDeque<Vec<Signature>>,
     /// The reference that stands for each recursive composition.
     recursive: FxHashMap<Vec<usize>, (Signature, String)>,
     findings: Vec<Finding>,
@@ -138,6 +144,8 @@ impl Traversal<'_, '_> {
 
         self.rewriter.context = context.clone();
         self.apply(RuleSet::BEFORE_CHILDREN, node);
+        let nearest = &self.expanding[self.expanding.len().saturating_sub(DEEPEST_INLINING)..];
+        self.around_new_definitions.resize_with(self.rewriter.new_definitions.len(), || nearest.to_vec());
         context.place.shared = self.rewriter.context.place.shared;
         if node.keywords().has_any(HOLDS_SUBSCHEMAS) {
             self.visit_children(node, &context);
@@ -148,6 +156,14 @@ impl Traversal<'_, '_> {
         self.saw_never |= build::is_never(node) && !is_for_other_keys;
         self.depth -= 1;
         self.expanding.truncate(outer);
+    }
+
+    fn visit_new_definition(&mut self, body: &mut Node, context: Context) {
+        self.expanding = self.around_new_definitions.pop_front().unwrap_or_default();
+        if let Some(own) = Signature::of(body) {
+            self.expanding.retain(|outer| !outer.ids().eq(own.ids()));
+        }
+        self.visit(body, context);
     }
 
     fn visit_children(&mut self, node: &mut Node, context: &Context) {
@@ -171,6 +187,7 @@ impl Traversal<'_, '_> {
         let define = || (signature.clone(), self.rewriter.define(&self.rewriter.name_here(), node.clone()));
         let (_, reference) = self.recursive.entry(signature.ids().collect()).or_insert_with(define);
         *node = build::reference(reference);
+        self.around_new_definitions.resize_with(self.rewriter.new_definitions.len(), Vec::new);
     }
 
     /// Applies the first selected fix and starts over, since one rewrite can call for an earlier one.

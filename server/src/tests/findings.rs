@@ -229,6 +229,8 @@ fn limits_are_exact() {
         (&values(251, 60), "long-enum? x/enum"),
         (&values(1, 119_998), ""),
         (&values(1, 119_999), "too-many-characters"),
+        (&holding(&format!("{{type: string, const: {}}}", "é".repeat(119_999))), ""),
+        (&holding(&format!("{{type: string, const: {}}}", "é".repeat(120_000))), "too-many-characters"),
         (&properties(5000), ""),
         (&properties(5001), "too-many-properties"),
     ]);

@@ -162,3 +162,17 @@ fn an_unused_nested_definition_may_refer_to_an_unused_root_one() {
         "{type: string}",
     );
 }
+
+#[test]
+fn a_cycle_of_merges_that_is_longer_than_the_depth_limit_stays_recursion() {
+    let ring = |name: &str, length: usize| {
+        let link = |n| {
+            format!("{name}{n}: {{type: object, properties: {{next: {{$ref: '#/$defs/{name}{}'}}}}}}", (n + 1) % length)
+        };
+        (0..length).map(link).collect::<Vec<_>>().join(", ")
+    };
+    let both = "{allOf: [{$ref: '#/$defs/A0'}, {$ref: '#/$defs/B0'}]}";
+    let schema = holding(&format!("{both} & $defs: {{{}, {}}}", ring("A", 3), ring("B", 4)));
+    assert_eq!(residuals(&schema), [""; 0]);
+    assert!(provider(&schema)["$defs"].as_object().unwrap().len() < 10);
+}
