@@ -1,6 +1,6 @@
 //! Bytes on disk to text, and back without loss.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -83,10 +83,11 @@ impl Text {
     /// Replaces the file in one step, so that a failure at any point leaves it as it was.
     pub fn write(&self, path: &Path) -> io::Result<()> {
         // Through a symbolic link, the file that it points to is replaced and the link stays.
-        let linked = path.is_symlink().then(|| fs::canonicalize(path).ok()).flatten();
-        let target = linked.map_or_else(|| std::path::absolute(path), Ok)?;
+        let (mut target, mut existing) = (std::path::absolute(path)?, path.symlink_metadata().ok());
+        if existing.as_ref().is_some_and(Metadata::is_symlink) {
+            (target, existing) = (fs::canonicalize(path).unwrap_or(target), path.metadata().ok());
+        }
         let folder = target.parent().ok_or(io::ErrorKind::IsADirectory)?;
-        let existing = fs::metadata(&target).ok();
         match &existing {
             Some(existing) if existing.permissions().readonly() => {
                 return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
@@ -97,19 +98,27 @@ impl Text {
         let mut draft =
             tempfile::Builder::new().prefix(".schema-lsp-").make_in(folder, |path| File::create_new(path))?;
         if let Some(existing) = existing {
-            #[cfg(unix)]
-            {
-                use std::os::unix::fs::MetadataExt;
-                // Only root can give a file away, and anyone else's file is rightly their own.
-                std::os::unix::fs::fchown(draft.as_file(), Some(existing.uid()), Some(existing.gid())).ok();
-            }
-            draft.as_file().set_permissions(existing.permissions())?;
+            inherit_access(draft.as_file(), &existing)?;
         }
         draft.as_file_mut().write_all(&self.to_bytes())?;
         // As editors and formatters do, this leaves flushing to the system: it would take most of the run.
         draft.persist(&target)?;
         Ok(())
     }
+}
+
+/// Gives a new file the owner and the permissions of the one that it replaces.
+fn inherit_access(file: &File, old: &Metadata) -> io::Result<()> {
+    let new = file.metadata()?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        if (new.uid(), new.gid()) != (old.uid(), old.gid()) {
+            // Only root can give a file away, and anyone else's file is rightly their own.
+            fchown(file, Some(old.uid()), Some(old.gid())).ok();
+        }
+    }
+    if new.permissions() == old.permissions() { Ok(()) } else { file.set_permissions(old.permissions()) }
 }
 
 pub fn format_of(path: &Path) -> Option<Format> {

@@ -10,15 +10,16 @@ use rustc_hash::FxHashMap;
 use super::Workspace;
 use super::config::Config;
 use super::files::{self, is_inside, normalized};
-use crate::syntax::Keyword::Ref;
+
 use crate::syntax::{Document, Format, Lines, Link, Node, Source, Span};
 
 /// Returns every path that the outcome depends on, whether or not it could be read.
 pub(super) fn load(document: &mut Document, path: &Path, workspace: &Workspace) -> Vec<PathBuf> {
-    if !may_refer_to_files(&document.main.text) {
+    let references = relative_references(&document.main);
+    if references.is_empty() {
         return Vec::new();
     }
-    let mut pending = vec![(path.to_owned(), relative_references(&document.main.root))];
+    let mut pending = vec![(path.to_owned(), references)];
     let root = workspace.project_root(path.parent().unwrap_or(path));
     let mut loaded: FxHashMap<PathBuf, Link> = FxHashMap::from_iter([(path.to_owned(), Ok(None))]);
     while let Some((holder, references)) = pending.pop() {
@@ -27,7 +28,7 @@ pub(super) fn load(document: &mut Document, path: &Path, workspace: &Workspace) 
             let link = loaded.entry(target.clone()).or_insert_with(|| {
                 let last = document.linked.last().unwrap_or(&document.main);
                 let source = read(&target, &root, last.base + last.text.len() + 1, workspace)?;
-                pending.push((target, relative_references(&source.root)));
+                pending.push((target, relative_references(&source)));
                 document.linked.push(source);
                 Ok(Some(document.linked.len() - 1))
             });
@@ -37,7 +38,7 @@ pub(super) fn load(document: &mut Document, path: &Path, workspace: &Workspace) 
     loaded.into_keys().filter(|other| other != path).collect()
 }
 
-/// Far quicker than looking through the tree, and false for nearly every file.
+/// Far quicker than parsing, and false for nearly every file.
 fn may_refer_to_files(text: &str) -> bool {
     let leaves_file = |at: usize| !text[at + "$ref".len()..].trim_start_matches(['"', '\'', ':', ' ']).starts_with('#');
     memmem::find_iter(text.as_bytes(), "$ref").any(leaves_file) || memmem::find(text.as_bytes(), b"\\u0024").is_some()
@@ -58,24 +59,13 @@ fn read(path: &Path, root: &Path, base: usize, workspace: &Workspace) -> Result<
 }
 
 /// Each `$ref` to a relative path. One in data is harmless, since no schema will follow it.
-fn relative_references(root: &Node) -> Vec<(Span, String)> {
-    fn collect(node: &Node, found: &mut Vec<(Span, String)>) {
-        for member in node.members() {
-            if member.keyword == Ref
-                && let Some(address) = member.value.as_str().and_then(|text| text.split('#').next())
-            {
-                let is_relative = !address.is_empty() && !address.contains(':') && !address.starts_with(['/', '\\']);
-                found.extend(
-                    is_relative
-                        .then(|| (member.value.span, percent_decode_str(address).decode_utf8_lossy().into_owned())),
-                );
-            }
-        }
-        node.children().filter(|child| child.is_container()).for_each(|child| collect(child, found));
-    }
-    let mut found = Vec::new();
-    collect(root, &mut found);
-    found
+fn relative_references(source: &Source) -> Vec<(Span, String)> {
+    let relative = |reference: &Node| {
+        let address = reference.as_str()?.split('#').next()?;
+        let is_relative = !address.is_empty() && !address.contains(':') && !address.starts_with(['/', '\\']);
+        is_relative.then(|| (reference.span, percent_decode_str(address).decode_utf8_lossy().into_owned()))
+    };
+    source.notes.outward_references.iter().filter_map(relative).collect()
 }
 
 impl Workspace {

@@ -66,7 +66,7 @@ pub(super) fn check(source: &Source, findings: &mut Vec<Finding>) {
             format!("JSON has no {what}: remove them, or name the file .jsonc"),
         ));
     }
-    for lost in &source.shadowed {
+    for lost in &source.notes.shadowed {
         let message = format!(
             "{} appears twice in this object, and only the last value counts: remove one",
             Quoted(&lost.member.key)

@@ -10,7 +10,7 @@ use super::scope::{self, Target, Unresolved};
 use super::vocabulary::{DEFINITIONS, REFERENCES};
 use super::{Dialect, walk};
 use crate::syntax::Keyword::{self, *};
-use crate::syntax::{Document, Member, Node, Span};
+use crate::syntax::{Document, Member, Node, Span, has_byte};
 
 pub struct References {
     root: Node,
@@ -36,9 +36,10 @@ pub fn split_reference(reference: &str) -> Option<(Keyword, &str)> {
 }
 
 fn needs_no_escape(name: &str) -> bool {
-    name.chars().all(|c| {
-        matches!(c, 'a'..='z' | '?'..='Z' | '0'..=';' | '&'..='.' | '!' | '$' | '=' | '_') || c.is_alphanumeric()
-    })
+    let is_plain =
+        |byte| matches!(byte, b'a'..=b'z' | b'?'..=b'Z' | b'0'..=b';' | b'&'..=b'.' | b'!' | b'$' | b'=' | b'_');
+    !has_byte(name, |byte| !is_plain(byte))
+        || name.chars().all(|c| c.is_alphanumeric() || u8::try_from(c).is_ok_and(is_plain))
 }
 
 pub fn reference_to(table: Keyword, name: &str) -> String {

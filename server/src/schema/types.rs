@@ -43,7 +43,7 @@ const FUEL: u32 = 200;
 
 impl Types {
     pub fn named(name: &str) -> Option<Self> {
-        NAMES.into_iter().find(|&(known, _)| known == name).map(|(_, types)| types)
+        NAMES.iter().find(|(known, _)| *known == name).map(|&(_, types)| types)
     }
 
     pub fn all_names() -> impl Iterator<Item = &'static str> {
@@ -105,8 +105,8 @@ impl Types {
 
     /// A value for `type`.
     pub fn to_node(self) -> Node {
-        let names = Node::array(self.each().map(|(name, _)| name.into()));
-        if let [only] = names.elements() { only.clone() } else { names }
+        let names = || self.each().map(|(name, _)| Node::from(name));
+        names().next().filter(|_| names().nth(1).is_none()).unwrap_or_else(|| Node::array(names()))
     }
 
     pub fn to_words(self) -> String {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::parsed::{MAX_BYTES, Parsed, Shadowed, SyntaxError};
+use super::parsed::{MAX_BYTES, Notes, Parsed, SyntaxError};
 use super::{Node, Span, json, pointer, yaml};
 
 /// The language that a text is written in.
@@ -27,8 +27,7 @@ pub struct Source {
     pub format: Format,
     pub base: usize,
     pub root: Node,
-    /// Members that a later one with the same key overrides. They are not in `root`.
-    pub shadowed: Vec<Shadowed>,
+    pub notes: Notes,
     pub comments: Vec<Span>,
     /// The first comment or trailing comma, which plain JSON does not allow.
     pub extension: Option<Span>,
@@ -41,11 +40,11 @@ impl Source {
         }
         let content = text.strip_prefix('\u{feff}').unwrap_or(&text);
         let start = base + text.len() - content.len();
-        let Parsed { root, shadowed, comments, extension } = match format {
+        let Parsed { root, notes, comments, extension } = match format {
             Format::Json | Format::Jsonc => json::parse(content, start)?,
             Format::Yaml => yaml::parse(content, start)?,
         };
-        Ok(Self { name: name.to_owned(), text, format, base, root, shadowed, comments, extension })
+        Ok(Self { name: name.to_owned(), text, format, base, root, notes, comments, extension })
     }
 }
 

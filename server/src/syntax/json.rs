@@ -4,11 +4,11 @@ use jsonc_parser::common::{Range, Ranged};
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions, ParseResult, ParseStringErrorKind, ast};
 
-use super::parsed::{Parsed, Shadowed, without_duplicates};
+use super::parsed::{Notes, Parsed};
 use super::{Member, Node, Quoted, Span, SyntaxError, Value, pointer};
 
 pub(super) fn parse(text: &str, base: usize) -> Result<Parsed, SyntaxError> {
-    let mut builder = Builder { text, base, shadowed: Vec::new() };
+    let mut builder = Builder { text, base, notes: Notes::default() };
     // The strict reading is the faster one, and its failure shows the first comment or comma.
     let (result, extension) = match read(text, false) {
         Err(error)
@@ -28,7 +28,7 @@ pub(super) fn parse(text: &str, base: usize) -> Result<Parsed, SyntaxError> {
     comments.dedup();
     let value = result.value.ok_or_else(|| SyntaxError::new(Span::new(base, base), "there is no JSON value"))?;
     let root = builder.node(&value);
-    let parsed = Parsed { root, shadowed: builder.shadowed, comments, extension };
+    let parsed = Parsed { root, notes: builder.notes, comments, extension };
     odd_space(text, base, &parsed).map_or(Ok(parsed), Err)
 }
 
@@ -55,7 +55,7 @@ fn odd_space(text: &str, base: usize, parsed: &Parsed) -> Option<SyntaxError> {
                 .comments
                 .iter()
                 .copied()
-                .chain(parsed.shadowed.iter().map(|lost| lost.member.span()))
+                .chain(parsed.notes.shadowed.iter().map(|lost| lost.member.span()))
                 .any(|other| other.contains(span))
     };
     let (span, space) = spaces
@@ -66,11 +66,11 @@ fn odd_space(text: &str, base: usize, parsed: &Parsed) -> Option<SyntaxError> {
 
 /// Reads data, not a schema: plain JSON in which no key is repeated, since one would be lost.
 pub fn parse_value(text: &str) -> Result<Node, SyntaxError> {
-    let Parsed { root, shadowed, extension, .. } = parse(text, 0)?;
+    let Parsed { root, notes, extension, .. } = parse(text, 0)?;
     if let Some(span) = extension {
         return Err(SyntaxError::new(span, "JSON has no comments or trailing commas"));
     }
-    match shadowed.first() {
+    match notes.shadowed.first() {
         Some(lost) => Err(SyntaxError::new(lost.winner, format!("the key {} is repeated", Quoted(&lost.member.key)))),
         None => Ok(root),
     }
@@ -97,7 +97,7 @@ fn read(text: &str, jsonc: bool) -> Result<ParseResult<'_>, ParseError> {
 struct Builder<'a> {
     text: &'a str,
     base: usize,
-    shadowed: Vec<Shadowed>,
+    notes: Notes,
 }
 
 impl Builder<'_> {
@@ -115,7 +115,7 @@ impl Builder<'_> {
             ast::Value::Array(array) => Value::Array(array.elements.iter().map(|element| self.node(element)).collect()),
             ast::Value::Object(object) => {
                 let members = object.properties.iter().map(|property| self.member(property)).collect();
-                Value::Object(without_duplicates(members, span, &mut self.shadowed))
+                Value::Object(self.notes.read_object(members, span))
             }
         };
         Node::new(value, span)

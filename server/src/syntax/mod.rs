@@ -23,6 +23,6 @@ pub use keyword::{Keyword, Keywords};
 pub use lines::{LineColumn, Lines};
 pub use members::{Member, Members};
 pub use parsed::{MAX_BYTES, MAX_DEPTH, SyntaxError};
-pub use quote::{Quoted, counted, printable, shorten};
+pub use quote::{Quoted, counted, has_byte, printable, shorten};
 pub use span::Span;
 pub use tree::{Node, Value};

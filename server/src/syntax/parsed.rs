@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Member, Members, Node, Span};
+use super::{Keyword, Keywords, Member, Members, Node, Span};
 
 /// The largest input that is read.
 pub const MAX_BYTES: usize = 64 << 20;
@@ -19,9 +19,34 @@ pub struct Shadowed {
 
 pub(super) struct Parsed {
     pub root: Node,
-    pub shadowed: Vec<Shadowed>,
+    pub notes: Notes,
     pub comments: Vec<Span>,
     pub extension: Option<Span>,
+}
+
+/// What is noticed about objects while they are read. A walk to find it later would cost far more.
+#[derive(Debug, Default)]
+pub struct Notes {
+    /// Members that a later one with the same key overrides. They are not in the tree.
+    pub shadowed: Vec<Shadowed>,
+    /// The keywords that any key spells.
+    pub keywords: Keywords,
+    /// Each value of `$ref` that is a string and starts with anything but `#`.
+    pub outward_references: Vec<Node>,
+}
+
+impl Notes {
+    /// Returns the members that count.
+    pub(super) fn read_object(&mut self, members: Members, span: Span) -> Members {
+        let members = without_duplicates(members, span, &mut self.shadowed);
+        self.keywords = self.keywords.and(members.keywords());
+        if let Some(reference) = members.position(Keyword::Ref).map(|index| &members[index].value)
+            && reference.as_str().is_some_and(|text| !text.starts_with('#'))
+        {
+            self.outward_references.push(reference.clone());
+        }
+        members
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -51,7 +76,7 @@ impl SyntaxError {
 }
 
 /// Keeps the last member of each key, as JSON parsers do, and records the others.
-pub(super) fn without_duplicates(members: Members, parent: Span, shadowed: &mut Vec<Shadowed>) -> Members {
+fn without_duplicates(members: Members, parent: Span, shadowed: &mut Vec<Shadowed>) -> Members {
     let distinct = if members.keywords().len() == members.len() {
         true
     } else if members.len() <= 16 {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Member, Node, Span};
+use super::{Member, Node, Span, has_byte};
 
 /// One step from a container to a child.
 #[derive(Clone, Copy)]
@@ -93,7 +93,7 @@ impl<'a> Cursor<'a> {
 
 pub fn push(pointer: &mut String, key: &str) {
     pointer.push('/');
-    if key.bytes().fold(false, |found, byte| found | matches!(byte, b'~' | b'/')) {
+    if has_byte(key, |byte| matches!(byte, b'~' | b'/')) {
         pointer.push_str(&key.replace('~', "~0").replace('/', "~1"));
     } else {
         pointer.push_str(key);

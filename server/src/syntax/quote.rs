@@ -24,8 +24,7 @@ pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
 /// Spells out the characters that would steer a terminal, break a line or reverse the text.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let steers = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    // A fold has no early exit, so it runs many bytes at a time.
-    if text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~')) || !text.contains(steers) {
+    if !has_byte(text, |byte| !matches!(byte, b' '..=b'~')) || !text.contains(steers) {
         return text.into();
     }
     text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
@@ -33,4 +32,36 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Quick for the names and sentences that are searched for a byte that they rarely hold.
+#[inline]
+pub fn has_byte(text: &str, is_wanted: impl Fn(u8) -> bool) -> bool {
+    // A fold has no early exit, so the compiler tests a whole block at once.
+    fn in_blocks<const N: usize>(bytes: &[u8], is_wanted: impl Fn(u8) -> bool) -> bool {
+        let has = |block: &[u8; N]| block.iter().fold(false, |found, &byte| found | is_wanted(byte));
+        bytes.as_chunks().0.iter().any(has) || bytes.last_chunk().is_some_and(has)
+    }
+    match text.len() {
+        16.. => in_blocks::<16>(text.as_bytes(), is_wanted),
+        8.. => in_blocks::<8>(text.as_bytes(), is_wanted),
+        _ => text.bytes().any(is_wanted),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::has_byte;
+
+    #[test]
+    fn a_byte_is_found_at_every_place_of_every_length() {
+        for length in 0..40 {
+            assert!(!has_byte(&"a".repeat(length), |byte| byte == b'/'));
+            for place in 0..length {
+                assert!(
+                    has_byte(&format!("{}/{}", "a".repeat(place), "a".repeat(length - place - 1)), |byte| byte == b'/')
+                );
+            }
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use granit_parser::{Event, Parser, ScalarStyle, ScanError};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::parsed::{Parsed, Shadowed, without_duplicates};
+use super::parsed::{Notes, Parsed};
 use super::{MAX_DEPTH, Member, Node, Span, SyntaxError, Value};
 
 /// How many nodes aliases may add to a document.
@@ -18,7 +18,7 @@ pub(super) fn parse(text: &str, base: usize) -> Result<Parsed, SyntaxError> {
         builder.accept(event, Span::new(base + range.start, base + range.start + length))?;
     }
     let root = builder.root.ok_or_else(|| SyntaxError::new(Span::new(base, base), "there is no YAML document"))?;
-    Ok(Parsed { root, shadowed: builder.shadowed, comments: builder.comments, extension: None })
+    Ok(Parsed { root, notes: builder.notes, comments: builder.comments, extension: None })
 }
 
 fn scan_error(text: &str, base: usize, error: &ScanError) -> SyntaxError {
@@ -32,7 +32,7 @@ struct Builder {
     anchors: FxHashMap<usize, Anchored>,
     aliased_nodes: usize,
     root: Option<Node>,
-    shadowed: Vec<Shadowed>,
+    notes: Notes,
     comments: Vec<Span>,
 }
 
@@ -112,7 +112,7 @@ impl Builder {
             let name = key.as_str().map_or_else(|| key.to_string(), str::to_owned);
             Ok(Member { key_span: key.span, ..Member::named(&name, value.clone()) })
         });
-        let members = without_duplicates(members.collect::<Result<_, _>>()?, span, &mut self.shadowed);
+        let members = self.notes.read_object(members.collect::<Result<_, _>>()?, span);
         let is_merge = |member: &Member| member.key == "<<" && member.value.is_container();
         if !members.iter().any(is_merge) {
             return Ok(Value::Object(members));

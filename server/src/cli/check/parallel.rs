@@ -8,7 +8,7 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use crate::stack;
 
 /// A thread that replaces a file waits for the disk, and another can use its core meanwhile.
-const WRITERS_PER_CORE: usize = 3;
+const WRITERS_PER_CORE: usize = 2;
 
 pub fn in_order<T: Sync, R: Send>(
     items: &[T],

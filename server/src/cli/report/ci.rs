@@ -6,27 +6,22 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode_byte, utf8_per
 use quick_xml::escape::escape;
 use serde_json::json;
 
-use super::{Entry, raw};
+use super::Entry;
 use crate::rules::{self, Severity};
-use crate::syntax::{LineColumn, printable};
+use crate::syntax::{LineColumn, has_byte, printable};
 
-pub fn github(entry: &Entry<'_>, out: &mut Vec<u8>) -> io::Result<()> {
+pub fn github(entry: &Entry<'_>, out: &mut Vec<u8>) {
     let level = match entry.severity {
         Severity::Hint => "notice",
         other => other.into(),
     };
-    let (start, end) = (entry.start, entry.end);
-    raw(out, &["::", level, " file=", entry.file]);
-    for (name, number) in
-        [(",line=", start.line), (",col=", start.column), (",endLine=", end.line), (",endColumn=", end.column)]
-    {
-        raw(out, &[name, itoa::Buffer::new().format(number)]);
-    }
-    raw(out, &[",title=", entry.rule, "::"]);
+    let (start, end, mut digits) = (entry.start, entry.end, itoa::Buffer::new());
+    append!(out, "::", level, " file=", entry.file);
+    append!(out, ",line=", digits.format(start.line as u32), ",col=", digits.format(start.column as u32));
+    append!(out, ",endLine=", digits.format(end.line as u32), ",endColumn=", digits.format(end.column as u32));
     let message = printable(entry.message);
-    let message = if message.contains('%') { message.replace('%', "%25").into() } else { message };
-    raw(out, &[&message, "\n"]);
-    Ok(())
+    let message = if has_byte(&message, |byte| byte == b'%') { message.replace('%', "%25").into() } else { message };
+    append!(out, ",title=", entry.rule, "::", &message, "\n");
 }
 
 /// In a workflow command, a line break ends the command, and a comma or colon ends a property.

@@ -1,49 +1,37 @@
-//! A finding as JSON. A large run writes a hundred megabytes of these, so the fixed parts are
-//! spelt out and only users' text is escaped.
+//! A finding as JSON. The fixed parts are spelt out, and only users' text is escaped.
 
-use std::io;
+use json_escape_simd::escape_into;
 
-use super::{Entry, raw};
-use crate::syntax::LineColumn;
+use super::Entry;
 
-pub fn render(entry: &Entry<'_>, out: &mut Vec<u8>) -> io::Result<()> {
-    raw(
-        out,
-        &[r#"{"file":"#, entry.file, r#","rule":""#, entry.rule, r#"","severity":""#, entry.severity.into(), "\""],
-    );
-    text(out, r#","message":"#, entry.message);
-    text(out, r#","pointer":"#, entry.pointer);
-    position(out, r#","start":"#, entry.start);
-    position(out, r#","end":"#, entry.end);
+pub fn render(entry: &Entry<'_>, out: &mut Vec<u8>) {
+    append!(out, r#"{"file":"#, entry.file, r#","rule":""#, entry.rule);
+    append!(out, r#"","severity":""#, entry.severity.into(), r#"","message":"#);
+    escape_into(entry.message, out);
+    append!(out, r#","pointer":"#);
+    escape_into(entry.pointer, out);
+    let mut digits = itoa::Buffer::new();
+    append!(out, r#","start":{"line":"#, digits.format(entry.start.line as u32));
+    append!(out, r#","column":"#, digits.format(entry.start.column as u32));
+    append!(out, r#"},"end":{"line":"#, digits.format(entry.end.line as u32));
+    append!(out, r#","column":"#, digits.format(entry.end.column as u32));
     match &entry.fix {
         Some(fix) => {
-            text(out, r#","fix":{"title":"#, fix.title);
-            raw(out, &[r#","effect":""#, fix.effect.into(), r#"","safe":"#, if fix.safe { "true}" } else { "false}" }]);
+            append!(out, r#"},"fix":{"title":"#);
+            escape_into(fix.title, out);
+            append!(
+                out,
+                r#","effect":""#,
+                fix.effect.into(),
+                r#"","safe":"#,
+                if fix.safe { "true}" } else { "false}" }
+            );
         }
-        None => raw(out, &[r#","fix":null"#]),
+        None => append!(out, r#"},"fix":null"#),
     }
     if let Some(wording) = entry.api_error {
-        text(out, r#","api_error":"#, wording);
+        append!(out, r#","api_error":"#);
+        escape_into(wording, out);
     }
     out.push(b'}');
-    Ok(())
-}
-
-fn text(out: &mut Vec<u8>, opening: &str, value: &str) {
-    raw(out, &[opening]);
-    json_escape_simd::escape_into(value, out);
-}
-
-fn position(out: &mut Vec<u8>, opening: &str, LineColumn { line, column }: LineColumn) {
-    raw(
-        out,
-        &[
-            opening,
-            r#"{"line":"#,
-            itoa::Buffer::new().format(line),
-            r#","column":"#,
-            itoa::Buffer::new().format(column),
-            "}",
-        ],
-    );
 }

@@ -1,5 +1,10 @@
 //! Findings in each output format.
 
+/// Appends texts as they are. A large run writes a hundred megabytes, and formatting costs far more.
+macro_rules! append {
+    ($out:expr, $($text:expr),+) => {{ $($out.extend_from_slice(str::as_bytes($text));)+ }};
+}
+
 mod ci;
 mod human;
 mod json;
@@ -100,7 +105,7 @@ impl<'a> FileReport<'a> {
 
     /// The findings must be in this file. There is no document where the text does not parse.
     pub fn add_all(&mut self, document: Option<&Document>, findings: &[Finding]) {
-        self.out.reserve(findings.len() * 512);
+        self.out.reserve(findings.len() * if self.format.shows_details() { 576 } else { 288 });
         let Some(document) = document else {
             return findings.iter().for_each(|finding| self.add(finding, None, "", finding.at.range()));
         };
@@ -108,7 +113,8 @@ impl<'a> FileReport<'a> {
         for finding in findings {
             let (span, base) = (locator.highlight(finding.at), document.source_of(finding.at).base);
             let range = span.start as usize - base..span.end as usize - base;
-            self.add(finding, finding.fix.as_ref(), locator.pointer(), range);
+            let pointer = if self.format == ReportFormat::Json { locator.pointer() } else { "" };
+            self.add(finding, finding.fix.as_ref(), pointer, range);
         }
     }
 
@@ -144,10 +150,10 @@ impl<'a> FileReport<'a> {
             out.extend_from_slice(self.format.separator());
         }
         let written = match self.format {
+            ReportFormat::Json => return json::render(&entry, out),
+            ReportFormat::Github => return ci::github(&entry, out),
             ReportFormat::Human => human::render(self.text, &entry, out),
             ReportFormat::Concise => writeln!(out, "{}", entry.one_line()),
-            ReportFormat::Json => json::render(&entry, out),
-            ReportFormat::Github => ci::github(&entry, out),
             ReportFormat::Sarif => ci::sarif(&entry, out),
             ReportFormat::Junit => ci::junit_case(&entry, out),
         };
@@ -198,12 +204,6 @@ impl ReportFormat {
             Self::Human | Self::Concise | Self::Github => (String::new(), ""),
         }
     }
-}
-
-/// Appends texts as they are, which costs far less than formatting them.
-#[inline(always)]
-fn raw(out: &mut Vec<u8>, parts: &[&str]) {
-    parts.iter().for_each(|part| out.extend_from_slice(part.as_bytes()));
 }
 
 impl Entry<'_> {

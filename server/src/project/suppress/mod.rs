@@ -25,7 +25,8 @@ struct Directive<'a> {
 /// Takes out the findings that a directive covers and returns them. Adds a warning for each
 /// directive that covers none.
 pub(super) fn apply(source: &Source, findings: &mut Vec<Finding>) -> Vec<Finding> {
-    if memchr::memmem::find(source.text.as_bytes(), DIRECTIVE.as_bytes()).is_none() {
+    let has_comments = !source.comments.is_empty() || source.notes.keywords.has(Comment);
+    if !has_comments || memchr::memmem::find(source.text.as_bytes(), DIRECTIVE.as_bytes()).is_none() {
         return Vec::new();
     }
     let in_comments = source

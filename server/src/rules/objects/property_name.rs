@@ -1,4 +1,5 @@
 use crate::rules::prelude::*;
+use crate::rules::values::enum_value::has_refused_character;
 
 pub static RULE: Rule = Rule {
     code: "property-name",
@@ -13,12 +14,7 @@ same way. Renaming a property changes your data, so there is no fix.
 };
 
 fn check(site: &Site<'_>, report: &mut Report<'_>) {
-    for property in site
-        .node
-        .table(Properties)
-        .iter()
-        .filter(|property| property.key.bytes().any(|byte| matches!(byte, b'"' | b'\n')))
-    {
+    for property in site.node.table(Properties).iter().filter(|property| has_refused_character(&property.key)) {
         let message = format_args!(
             "the name {} holds a quote or a line feed, which the API may refuse: rename it",
             Quoted(&property.key)

@@ -1,5 +1,6 @@
 use crate::rules::prelude::*;
 use crate::schema::literal;
+use crate::syntax::has_byte;
 
 pub static RULE: Rule = Rule {
     code: "enum-value",
@@ -16,8 +17,7 @@ The fix moves the whole list into `description`, keeps the type, and leaves the 
 };
 
 fn check(site: &Site<'_>, report: &mut Report<'_>) {
-    let is_refused =
-        |value: &&Node| value.as_str().is_some_and(|text| text.bytes().any(|byte| matches!(byte, b'"' | b'\n')));
+    let is_refused = |value: &&Node| value.as_str().is_some_and(has_refused_character);
     let list_constant = site.node.get(Const).filter(|value| value.is_array());
     let refused = literal::values(site.node).find(is_refused).or(list_constant);
     let Some(value) = refused.or_else(|| literal::values(site.node).find(|value| value.is_container())) else { return };
@@ -40,6 +40,10 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         .api_error(wording)
         .warning_if(refused.is_none())
         .fix(unlist_fix());
+}
+
+pub fn has_refused_character(text: &str) -> bool {
+    has_byte(text, |byte| matches!(byte, b'"' | b'\n'))
 }
 
 pub fn unlist_fix() -> Fix {

@@ -23,7 +23,7 @@ pub struct Edit {
 pub fn edits(source: &Source, new_root: &Node) -> Vec<Edit> {
     let text = source.text.as_str();
     let mut shadowed: FxHashMap<Span, Vec<&Member>> = FxHashMap::default();
-    for lost in &source.shadowed {
+    for lost in &source.notes.shadowed {
         shadowed.entry(lost.parent).or_default().push(&lost.member);
     }
     let style = Style::of(text, &source.root);
