@@ -121,6 +121,7 @@ impl Builder<'_> {
         Node::new(value, span)
     }
 
+    #[inline(always)]
     fn member(&mut self, property: &ast::ObjectProp<'_>) -> Member {
         let key_span = self.span(property.name.range());
         Member { key_span, ..Member::named(property.name.as_str(), self.node(&property.value)) }

@@ -5,6 +5,7 @@ use strum::{EnumString, IntoStaticStr, VariantArray};
 /// The keyword that a key spells. Whether the key *is* that keyword depends on where it stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "camelCase")]
+#[repr(u64)] // Whole words make members quicker to move, and no larger.
 pub enum Keyword {
     Type,
     Description,

@@ -21,6 +21,7 @@ impl Member {
         Self { key, keyword, key_span: Span::GENERATED, value: value.into() }
     }
 
+    #[inline(always)]
     pub fn named(key: &str, value: impl Into<Node>) -> Self {
         Self { key: key.into(), keyword: Keyword::of(key), key_span: Span::GENERATED, value: value.into() }
     }

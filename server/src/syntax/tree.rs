@@ -17,6 +17,7 @@ pub struct Node {
 }
 
 #[derive(Clone, Debug)]
+#[repr(u64)] // As for `Keyword`.
 pub enum Value {
     Null,
     Bool(bool),
