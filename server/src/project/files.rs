@@ -122,17 +122,14 @@ fn inherit_access(file: &File, old: &Metadata) -> io::Result<()> {
 }
 
 pub fn format_of(path: &Path) -> Option<Format> {
-    match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-        "json" => Some(Format::Json),
-        "jsonc" => Some(Format::Jsonc),
-        "yaml" | "yml" => Some(Format::Yaml),
-        _ => None,
-    }
+    let extension = path.extension()?;
+    let formats = [("json", Format::Json), ("jsonc", Format::Jsonc), ("yaml", Format::Yaml), ("yml", Format::Yaml)];
+    formats.into_iter().find(|(known, _)| extension.eq_ignore_ascii_case(known)).map(|(_, format)| format)
 }
 
 /// Resolves `.` and `..` without asking the file system.
 pub fn normalized(path: &Path) -> PathBuf {
-    let mut result = PathBuf::new();
+    let mut result = PathBuf::with_capacity(path.as_os_str().len());
     for component in path.components() {
         match component {
             Component::CurDir => {}
