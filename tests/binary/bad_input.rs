@@ -46,6 +46,8 @@ fn a_syntax_error_has_a_position_and_stops_no_other_file() {
     }
     project.write("c.json", "{\"title\": \"a\tb\"}");
     project.run("--check c.json").expect(1, "a string holds a raw line break, tab or control character");
+    project.write("c.json", "```json\n{}\n```");
+    project.run("--check c.json").expect(1, "this is a Markdown code fence");
     project.write("c.json", b"{\"title\": \"caf\xe9\"}");
     project.run("--check --fix c.json").expect(1, "not valid UTF-8");
 }

@@ -190,7 +190,7 @@ impl Finding {
 pub enum Detail {
     #[default]
     Everything,
-    /// No finding has a fix.
+    /// A subschema's findings have no fix.
     Messages,
     /// Every message is empty.
     Fixes,

@@ -21,6 +21,8 @@ pub struct References {
     irregular: FxHashMap<Span, Result<Target, Unresolved>>,
     outlying: Vec<Node>,
     any: bool,
+    /// Some reference may lead straight to another.
+    may_chain: bool,
     cyclic: OnceCell<FxHashSet<usize>>,
 }
 
@@ -60,14 +62,17 @@ impl References {
             irregular: FxHashMap::default(),
             outlying: Vec::new(),
             any: false,
+            may_chain: false,
             cyclic: OnceCell::new(),
         };
-        let (mut any, mut all_plain, mut has_nested_resource) = (false, true, false);
+        let (mut any, mut all_plain, mut has_nested_resource, mut has_chain) = (false, true, false, false);
         walk::each_node(root, &mut |node| {
             for member in node.members_in(REFERENCES.with(Id).with(Draft4Id)) {
                 if REFERENCES.has(member.keyword) {
                     any = true;
-                    all_plain &= member.keyword == Ref && references.plain(&member.value).is_some();
+                    let target = references.plain(&member.value).filter(|_| member.keyword == Ref);
+                    all_plain &= target.is_some();
+                    has_chain |= target.is_some_and(|target| target.has(Ref));
                 } else {
                     has_nested_resource |= node.id() != root.id();
                 }
@@ -78,6 +83,7 @@ impl References {
             (references.irregular, references.outlying) =
                 scope::resolve_all(document, root, dialect, |reference| references.plain(reference));
         }
+        references.may_chain = has_chain || !references.irregular.is_empty();
         references
     }
 
@@ -131,7 +137,7 @@ impl References {
     /// such cycle says yes, so that the cycle is reported once.
     pub fn starts_cycle(&self, node: &Node) -> bool {
         let next = |node: &Node| self.resolve(node.get(Ref)?).ok();
-        if !next(node).is_some_and(|target| target.has(Ref)) {
+        if !self.may_chain || !next(node).is_some_and(|target| target.has(Ref)) {
             return false;
         }
         let cyclic = self.cyclic.get_or_init(|| {

@@ -138,6 +138,9 @@ impl Builder<'_> {
                 span,
                 "a string holds a raw line break, tab or control character: close the string, or escape it",
             ),
+            _ if self.text[start..].starts_with("```") => {
+                SyntaxError::new(span, "this is a Markdown code fence, which is no part of JSON: remove it")
+            }
             other => {
                 let mut message = other.to_string();
                 message.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
