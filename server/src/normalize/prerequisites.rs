@@ -29,8 +29,8 @@ pub(super) fn with_prerequisites(
     for finding in findings.iter().filter(|finding| rules::merges(finding.rule) || *finding.rule == rules::MAP_OBJECT) {
         let Some(host) = pointer::node_at(&schema.root, finding.site) else { continue };
         let is_merge = rules::merges(finding.rule);
-        let is_needed =
-            !sites.is_empty() && if is_merge { joins(schema, host, &sites) } else { patterns_reach(host, &sites) };
+        let is_needed = !sites.is_empty()
+            && if is_merge { joins(schema, host, &sites) } else { patterns_reach(schema, host, &sites) };
         if is_needed || selection.fix_for(finding).is_some() {
             chosen.insert((finding.rule.code, finding.at));
             if is_merge && !inside.iter().any(|part: &Span| part.contains(host.span)) {
@@ -41,8 +41,10 @@ pub(super) fn with_prerequisites(
     Some(if inside.is_empty() { Selection::Only(chosen) } else { Selection::WithMerges { chosen, inside } })
 }
 
-fn holds_any(node: &Node, sites: &FxHashSet<Span>) -> bool {
-    sites.iter().any(|&site| node.span.contains(site))
+/// Whether one of the sites is in the subschema, or in a definition that it uses.
+fn leads_to_any(schema: &Schema<'_>, node: &Node, sites: &FxHashSet<Span>) -> bool {
+    let holds_any = |node: &Node| sites.iter().any(|&site| node.span.contains(site));
+    holds_any(node) || schema.reachable_from(vec![node]).into_iter().any(holds_any)
 }
 
 fn parts_of<'n>(schema: &'n Schema<'_>, host: &'n Node) -> Vec<&'n Node> {
@@ -58,19 +60,19 @@ fn joins(schema: &Schema<'_>, host: &Node, sites: &FxHashSet<Span>) -> bool {
     let parts = parts_of(schema, host);
     let is_declared_twice =
         |name: &str| parts.iter().filter(|part| shape::declared_names(part).any(|own| own == name)).count() > 1;
-    let is_joined = |property: &Member| holds_any(&property.value, sites) && is_declared_twice(&property.key);
+    let is_joined =
+        |property: &Member| is_declared_twice(&property.key) && leads_to_any(schema, &property.value, sites);
     !schema.is_plain_reference(host)
         && parts.iter().any(|part| sites.contains(&part.span) || part.table(Properties).iter().any(is_joined))
 }
 
-/// Whether `patternProperties` also judges a declared property that is about to change.
-fn patterns_reach(object: &Node, sites: &FxHashSet<Span>) -> bool {
-    let is_matched = |property: &&Member| shape::matching_patterns(object, &property.key).next().is_some();
-    object
-        .table(Properties)
-        .iter()
-        .filter(is_matched)
-        .any(|property| sites.contains(&object.span) || holds_any(&property.value, sites))
+/// Whether a declared property and a pattern judge one value, and either is about to change.
+fn patterns_reach(schema: &Schema<'_>, object: &Node, sites: &FxHashSet<Span>) -> bool {
+    let changes = |node: &Node| leads_to_any(schema, node, sites);
+    object.table(Properties).iter().any(|property| {
+        shape::matching_patterns(object, &property.key)
+            .any(|pattern| sites.contains(&object.span) || changes(&property.value) || changes(pattern))
+    })
 }
 
 /// The subschemas that merging at `host` copies, and that their merges copy in turn, if `host`

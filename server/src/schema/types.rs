@@ -143,7 +143,8 @@ impl Schema<'_> {
             types &= self.types(member, false, fuel);
         }
         for union in [AnyOf, OneOf].into_iter().filter_map(|keyword| node.get(keyword)) {
-            let guess = guess && !keywords.has_any(FOR_ONE_TYPE.with(Type));
+            // Branches take the types that the keywords beside them give.
+            let guess = guess && types.is_all() && !keywords.has_any(FOR_ONE_TYPE);
             types &= union.elements().iter().map(|branch| self.types(branch, guess, fuel)).collect();
         }
         if guess && types.is_all() {
@@ -171,7 +172,7 @@ impl Schema<'_> {
         }
         let Some(left) = fuel.checked_sub(1) else { return false };
         *fuel = left;
-        if keywords.has_any(Keywords::of(&[Not, If, OneOf, DynamicRef, RecursiveRef])) {
+        if keywords.has_any(Keywords::of(&[Not, If, DynamicRef, RecursiveRef])) {
             return false;
         }
         let mut admits = |node: &Node| self.surely_admits_null(node, fuel);
@@ -182,8 +183,17 @@ impl Schema<'_> {
             node.get(Ref).map(|_| self.target_of(node).is_some_and(&mut admits)),
             node.get(AnyOf).map(|branches| branches.elements().iter().rev().any(&mut admits)),
             node.get(AllOf).map(|members| members.elements().iter().all(&mut admits)),
+            node.get(OneOf).map(|branches| self.one_admits_null(branches.elements(), fuel)),
         ];
         // With none of these, the subschema is about to be given a type that excludes null.
         verdicts.into_iter().flatten().reduce(|all, one| all && one).unwrap_or(false)
+    }
+
+    fn one_admits_null(&self, branches: &[Node], fuel: &mut u32) -> bool {
+        let mut candidates = branches.iter().filter(|branch| self.types(branch, false, fuel).contains(Types::NULL));
+        match (candidates.next(), candidates.next()) {
+            (Some(only), None) => self.surely_admits_null(only, fuel),
+            _ => false,
+        }
     }
 }

@@ -163,3 +163,12 @@ fn a_chain_of_references_past_the_limit_is_refused() {
     let refused = Codec::new(&text, Format::Json, Profile::OPENAI).err().unwrap();
     assert!(refused.to_string().contains("a chain of more than 25000"), "{refused}");
 }
+
+#[test]
+fn null_is_a_value_where_one_branch_of_a_referenced_one_of_admits_it() {
+    let codec = codec(
+        "{type: object, properties: {a: {$ref: '#/$defs/A'}}, $defs: {A: {oneOf: [{type: integer}, {type: 'null'}], default: 10}}}",
+    );
+    assert_translates(&codec, "{a: null}", "{a: null}");
+    assert_eq!(codec.encode("{}"), Ok(json("{a: 10}")));
+}

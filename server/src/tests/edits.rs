@@ -102,3 +102,11 @@ fn safe_fixes_do_not_bury_a_misspelt_constraint() {
     assert_eq!(fixed(&analysis, &analysis.safe_fixes()).input.text.content, analysis.input.text.content);
     assert_eq!(fixed(&analysis, &analysis.all_fixes()).findings[0].rule.code, "misspelt-keyword");
 }
+
+#[test]
+fn reshaping_a_definition_brings_along_the_patterns_that_also_judge_its_uses() {
+    let before = r##"{"$defs": {"A": {"type": "object", "additionalProperties": {"type": "integer"}}},
+        "type": "object", "properties": {"a": {"$ref": "#/$defs/A"}}, "patternProperties": {"^a": {"required": ["c"]}}}"##;
+    let after = quick_fix(before, "map-object");
+    assert!(!after.contains("patternProperties"), "{after}");
+}

@@ -176,3 +176,9 @@ fn a_cycle_of_merges_that_is_longer_than_the_depth_limit_stays_recursion() {
     assert_eq!(residuals(&schema), [""; 0]);
     assert!(provider(&schema)["$defs"].as_object().unwrap().len() < 10);
 }
+
+#[test]
+fn an_enum_beside_a_union_gives_its_branches_their_types() {
+    let overlapping = "{oneOf: [{enum: [true], oneOf: [{required: [a]}]}, {oneOf: [{required: [b]}]}]}";
+    assert!(residuals(&holding(overlapping)).contains(&"/properties/x/oneOf".to_owned()));
+}
