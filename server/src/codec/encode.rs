@@ -11,6 +11,8 @@ use crate::rewrite::{NullMeaning, REST_KEY, WRAPPER_KEY};
 use crate::schema::Types;
 use crate::syntax::{Member, Node, Span, Value};
 
+const MOST_NESTED_DEFAULTS: usize = 1000;
+
 type Encoded = Result<Json, Faults>;
 
 pub(super) fn encode(codec: &Codec, value: &Node) -> Encoded {
@@ -21,7 +23,14 @@ pub(super) fn encode(codec: &Codec, value: &Node) -> Encoded {
     if !source.is_valid(&json) {
         return Err(codec.source_checks.faults(source, &json, &codec.residuals));
     }
-    let answer = Encoder { codec, retries: MOST_RETRIES, open: OpenUnions::default() }.value(ROOT, value)?;
+    let answer = Encoder {
+        codec,
+        retries: MOST_RETRIES,
+        open: OpenUnions::default(),
+        defaults: Vec::new(),
+        nested_defaults_left: MOST_NESTED_DEFAULTS,
+    }
+    .value(ROOT, value)?;
     if !provider.is_valid(&answer) {
         let mut faults = codec.provider_checks.faults(provider, &answer, &[]);
         faults.0.iter_mut().for_each(|fault| fault.predicate += ", so the provider schema cannot carry it");
@@ -60,6 +69,9 @@ struct Encoder<'c> {
     codec: &'c Codec,
     retries: usize,
     open: OpenUnions,
+    /// The properties whose defaults are being written.
+    defaults: Vec<FormId>,
+    nested_defaults_left: usize,
 }
 
 impl Encoder<'_> {
@@ -90,9 +102,7 @@ impl Encoder<'_> {
                     let encoded = match (given.get(name), &property.null) {
                         (Some(value), Some(_)) if value.is_null() => Json::Null,
                         (Some(value), _) => self.value(property.form, value).map_err(|faults| faults.under(name))?,
-                        (None, Some(NullMeaning::Null { default })) => {
-                            self.value(property.form, default).unwrap_or(Json::Null)
-                        }
+                        (None, Some(NullMeaning::Null { default })) => self.default(property.form, default),
                         (None, Some(_)) => Json::Null,
                         (None, None) => {
                             return Err(uncarried(&format!("it lacks the property {}", Node::from(&**name))));
@@ -117,6 +127,20 @@ impl Encoder<'_> {
             _ if form.value_types.is_some_and(|types| types.contains(Types::of_value(value))) => Ok(value.to_json()),
             _ => Err(wrong_type(form)),
         }
+    }
+
+    /// A default can lack properties that have defaults in turn. Where those never end, null does.
+    fn default(&mut self, property: FormId, default: &Node) -> Json {
+        if !self.defaults.is_empty() && default.is_container() {
+            if self.defaults.contains(&property) || self.nested_defaults_left == 0 {
+                return Json::Null;
+            }
+            self.nested_defaults_left -= 1;
+        }
+        self.defaults.push(property);
+        let encoded = self.value(property, default).unwrap_or(Json::Null);
+        self.defaults.pop();
+        encoded
     }
 
     fn union(&mut self, union: &Form, candidates: Vec<FormId>, value: &Node) -> Encoded {

@@ -172,3 +172,9 @@ fn null_is_a_value_where_one_branch_of_a_referenced_one_of_admits_it() {
     assert_translates(&codec, "{a: null}", "{a: null}");
     assert_eq!(codec.encode("{}"), Ok(json("{a: 10}")));
 }
+
+#[test]
+fn a_default_that_lacks_itself_ends_in_null() {
+    let codec = codec("{type: object, properties: {next: {anyOf: [{$ref: '#'}, {type: 'null'}], default: {}}}}");
+    assert_eq!(codec.encode("{}"), Ok(json("{next: {next: null}}")));
+}
