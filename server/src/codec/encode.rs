@@ -11,8 +11,6 @@ use crate::rewrite::{NullMeaning, REST_KEY, WRAPPER_KEY};
 use crate::schema::Types;
 use crate::syntax::{Member, Node, Span, Value};
 
-const MOST_NESTED_DEFAULTS: usize = 1000;
-
 type Encoded = Result<Json, Faults>;
 
 pub(super) fn encode(codec: &Codec, value: &Node) -> Encoded {
@@ -23,14 +21,8 @@ pub(super) fn encode(codec: &Codec, value: &Node) -> Encoded {
     if !source.is_valid(&json) {
         return Err(codec.source_checks.faults(source, &json, &codec.residuals));
     }
-    let answer = Encoder {
-        codec,
-        retries: MOST_RETRIES,
-        open: OpenUnions::default(),
-        defaults: Vec::new(),
-        nested_defaults_left: MOST_NESTED_DEFAULTS,
-    }
-    .value(ROOT, value)?;
+    let answer = Encoder { codec, retries: MOST_RETRIES, open: OpenUnions::default(), is_in_default: false }
+        .value(ROOT, value)?;
     if !provider.is_valid(&answer) {
         let mut faults = codec.provider_checks.faults(provider, &answer, &[]);
         faults.0.iter_mut().for_each(|fault| fault.predicate += ", so the provider schema cannot carry it");
@@ -69,9 +61,7 @@ struct Encoder<'c> {
     codec: &'c Codec,
     retries: usize,
     open: OpenUnions,
-    /// The properties whose defaults are being written.
-    defaults: Vec<FormId>,
-    nested_defaults_left: usize,
+    is_in_default: bool,
 }
 
 impl Encoder<'_> {
@@ -129,17 +119,14 @@ impl Encoder<'_> {
         }
     }
 
-    /// A default can lack properties that have defaults in turn. Where those never end, null does.
+    /// A default is written as it stands, with null for what it lacks. Giving those their own defaults
+    /// would make it another value, and would never end in a recursive schema.
     fn default(&mut self, property: FormId, default: &Node) -> Json {
-        if !self.defaults.is_empty() && default.is_container() {
-            if self.defaults.contains(&property) || self.nested_defaults_left == 0 {
-                return Json::Null;
-            }
-            self.nested_defaults_left -= 1;
+        if std::mem::replace(&mut self.is_in_default, true) {
+            return Json::Null;
         }
-        self.defaults.push(property);
         let encoded = self.value(property, default).unwrap_or(Json::Null);
-        self.defaults.pop();
+        self.is_in_default = false;
         encoded
     }
 
