@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::generated::Generator;
 use crate::invariants::{self, analyze, fixed, only};
 use crate::project::Analysis;
-use crate::rules::{Effect, Severity};
+use crate::rules::{Detail, Effect, Severity, check_document};
 use crate::{Codec, Format, Profile};
 
 fn for_each_schema(test: impl FnMut(&mut Generator, &Json, &'static Profile)) {
@@ -153,4 +153,16 @@ fn decoded_values_make_the_round_trip() {
     });
 
     assert!(tried > 1000 && carried * 100 >= tried * 99, "{carried} of {tried} values were encoded");
+}
+
+#[test]
+fn leaving_out_fixes_changes_no_finding() {
+    for_each_schema(|_, schema, profile| {
+        let analysis = analyze(&schema.to_string(), profile);
+        let findings = |detail| -> Vec<_> {
+            let all = check_document(analysis.document.as_ref().unwrap(), &analysis.contents(), profile, detail);
+            all.into_iter().map(|finding| (finding.rule.code, finding.at, finding.severity, finding.message)).collect()
+        };
+        assert_eq!(findings(Detail::Messages), findings(Detail::Everything), "{schema}");
+    });
 }
