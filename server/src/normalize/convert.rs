@@ -6,9 +6,9 @@ use crate::rewrite::Plan;
 use crate::rules::{self, Detail, Finding, Mode, Severity};
 use crate::schema::envelope::{Contents, Found, Purpose};
 use crate::schema::vocabulary::{DEFINITIONS, KNOWN_TO_PASS};
-use crate::schema::{Schema, usage, walk};
+use crate::schema::{Schema, definitions, usage, walk};
 use crate::syntax::Keyword::*;
-use crate::syntax::{Document, Keywords, Node, pointer};
+use crate::syntax::{Document, Keywords, Member, Node, pointer};
 
 pub struct Conversion {
     pub provider: Node,
@@ -31,6 +31,7 @@ impl Conversion {
         let Normalized { base: bundled, root: mut provider, plan, left_errors } =
             normalize(&schema, Mode::Strict, &Selection::Conversion).map_err(is_never)?;
         keep_what_passes(&mut provider);
+        wrap_reference_cycles(&schema, &mut provider);
         let rebased = (bundled.id() != schema.root.id()).then(|| schema.with_root(bundled.clone()));
         let source = rebased.as_ref().unwrap_or(&schema);
         // What only a residual check holds must make sense too, since the codec will validate with it.
@@ -85,6 +86,22 @@ fn keep_what_passes(root: &mut Node) {
             (node.value, node.tag) = (only.value.clone(), node.tag.max(only.tag));
         }
     }
+}
+
+/// A union or a merge of nothing but itself can come down to references that lead only to each other.
+/// Those are refused and cannot be followed, so one of each cycle becomes a union again.
+fn wrap_reference_cycles(source: &Schema<'_>, provider: &mut Node) {
+    if !definitions(provider).any(|(_, definition)| definition.value.has(Ref)) {
+        return;
+    }
+    let references = source.with_root(provider.clone()).references;
+    provider.update_values(DEFINITIONS, |_, _, table| {
+        table.update_values(Keywords::ALL, |_, _, body| {
+            if references.starts_cycle(body) {
+                *body = Node::object([Member::new(AnyOf, Node::array([body.clone()]))]);
+            }
+        });
+    });
 }
 
 /// The document with each schema converted and marked strict, and those conversions in order.

@@ -182,3 +182,28 @@ fn an_enum_beside_a_union_gives_its_branches_their_types() {
     let overlapping = "{oneOf: [{enum: [true], oneOf: [{required: [a]}]}, {oneOf: [{required: [b]}]}]}";
     assert!(residuals(&holding(overlapping)).contains(&"/properties/x/oneOf".to_owned()));
 }
+
+#[test]
+fn a_union_of_only_itself_is_no_cycle_of_references() {
+    for definitions in
+        ["A: {anyOf: [{$ref: '#/$defs/A'}]}", "A: {anyOf: [{$ref: '#/$defs/B'}]}, B: {anyOf: [{$ref: '#/$defs/A'}]}"]
+    {
+        let schema = holding(&format!("{{$ref: '#/$defs/A'}} & $defs: {{{definitions}}}"));
+        provider(&schema);
+        assert!(codec(&schema).decode(r#"{"x": 1}"#).is_err(), "{definitions}");
+    }
+}
+
+#[test]
+fn a_merge_with_itself_keeps_its_other_constraints() {
+    let schema = holding("{$ref: '#/$defs/A'} & $defs: {A: {type: string, allOf: [{$ref: '#/$defs/A'}]}}");
+    assert_eq!(provider(&schema)["$defs"]["A"], json("{type: string}"));
+}
+
+#[test]
+fn a_type_beside_a_union_moves_into_a_branch_that_will_be_split() {
+    for branch in ["{type: [string, integer], oneOf: [{}, {}]}", "{type: [string, integer], enum: [a, 1]}"] {
+        let sent = provider(&holding(&format!("{{type: [string, integer], anyOf: [{branch}]}}")));
+        assert_eq!(sent["properties"]["x"].get("type"), None);
+    }
+}

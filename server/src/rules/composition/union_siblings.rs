@@ -1,5 +1,6 @@
 use super::forecast::Forecast;
 use crate::rules::prelude::*;
+use crate::rules::values::mixed_enum::is_mixed;
 use crate::schema::merge::{Failure, Inline, laid_over};
 
 pub static RULE: Rule = Rule {
@@ -28,9 +29,8 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         return;
     };
     // A target may be about to get a type of its own, which the one beside the union could contradict.
-    let hides_a_type = || {
-        site.is_thorough() && site.keywords.has(Type) && !union.value.elements().iter().all(|branch| branch.has(Type))
-    };
+    let hides_a_type =
+        || site.is_thorough() && site.keywords.has(Type) && !union.value.elements().iter().all(keeps_its_type);
     if !shape::is_tangled_union(site.node) && !hides_a_type() {
         return;
     }
@@ -47,6 +47,15 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         );
         report.add(at, message).fix(distribution_fix(site));
     }
+}
+
+/// Whether a branch says `type` now, and still will after its own rewrites.
+fn keeps_its_type(branch: &Node) -> bool {
+    branch.has(Type)
+        && !branch.keywords().has_any(REFERENCES.with(AllOf))
+        && !is_mixed(branch)
+        && !shape::is_tangled_union(branch)
+        && shape::branches(branch).iter().all(keeps_its_type)
 }
 
 fn is_complete(node: &Node) -> bool {

@@ -33,7 +33,7 @@ fn listed_types(node: &Node) -> Types {
     Types::declared(node).map_or(Types::empty(), |declared| declared & Types::of_values(node.list(Enum)))
 }
 
-pub(super) fn is_mixed(node: &Node) -> bool {
+pub fn is_mixed(node: &Node) -> bool {
     node.get(Type).is_some_and(Node::is_array) && (listed_types(node) - Types::NULL).each().count() > 1
 }
 

@@ -123,7 +123,8 @@ impl Parts<'_> {
     /// The host as a plain reference, if its target already says all that the other parts say.
     fn as_one_reference(&self, host: &Node) -> Option<Node> {
         let (reference, others) = self.references.split_first()?;
-        let target = self.schema.references.resolve(&reference.value).ok()?;
+        // A host that is its own target says nothing until its other parts are merged.
+        let target = self.schema.references.resolve(&reference.value).ok().filter(|target| target.id() != host.id())?;
         let is_implied = |member: &Member, part: &Node| match member.keyword {
             Type => Types::declared(part).is_some_and(|types| types.contains(self.schema.possible_types(target))),
             Required => {
