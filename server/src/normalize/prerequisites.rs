@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Selection;
-use crate::rules::{self, Effect, Finding};
+use crate::rules::{self, Effect, Finding, Fix};
 use crate::schema::vocabulary::{CONSTRAINTS, DEFINITIONS};
 use crate::schema::{Schema, shape, walk};
 use crate::syntax::Keyword::{AllOf, Properties, Ref};
@@ -19,10 +19,11 @@ pub(super) fn with_prerequisites(
     selection: &Selection,
 ) -> Option<Selection> {
     let Selection::Only(chosen) = selection else { return None };
+    // An unsafe merge can find that nothing is valid, which reshapes what stands around it.
     let is_risky = |finding: &&Finding| {
-        selection
-            .fix_for(finding)
-            .is_some_and(|fix| !fix.is_safe() && matches!(fix.effect, Effect::Narrows | Effect::Reshapes))
+        let changes_shape =
+            |fix: &Fix| matches!(fix.effect, Effect::Narrows | Effect::Reshapes) || rules::merges(finding.rule);
+        selection.fix_for(finding).is_some_and(|fix| !fix.is_safe() && changes_shape(fix))
     };
     let sites: FxHashSet<Span> = findings.iter().filter(is_risky).map(|finding| finding.site).collect();
     let (mut chosen, mut inside) = (chosen.clone(), Vec::new());

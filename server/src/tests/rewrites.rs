@@ -207,3 +207,10 @@ fn a_type_beside_a_union_moves_into_a_branch_that_will_be_split() {
         assert_eq!(sent["properties"]["x"].get("type"), None);
     }
 }
+
+#[test]
+fn an_empty_union_beside_many_keywords_is_refused() {
+    let schema =
+        holding("{type: object, properties: {a: {type: string}, b: {type: string}, c: {type: string}}, anyOf: []}");
+    assert!(crate::convert(&schema, Format::Yaml, Profile::OPENAI).is_err());
+}

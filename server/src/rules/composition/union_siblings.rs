@@ -79,7 +79,7 @@ fn siblings(node: &Node) -> Option<Node> {
     let keywords = CONSTRAINTS.except(Keywords::of(&[union_keyword(node)]));
     let siblings = Node::object(node.members_in(keywords).cloned());
     let size = siblings.size();
-    (size <= 8 || size * (shape::branches(node).len() - 1) <= MOST_COPIED).then_some(siblings)
+    (size <= 8 || size * shape::branches(node).len().saturating_sub(1) <= MOST_COPIED).then_some(siblings)
 }
 
 fn with_branch(siblings: &Node, branch: &Node) -> Node {
