@@ -1,4 +1,4 @@
-//! Seeded property tests. `SCHEMA_LSP_SEEDS=5000 cargo test properties` tries more schemas.
+//! Seeded property tests. `SCHEMA_LSP_SEEDS=1000 cargo test properties` tries more schemas.
 
 use serde_json::Value as Json;
 
