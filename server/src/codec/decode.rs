@@ -99,7 +99,7 @@ impl Decoder<'_> {
         let mut fitting = candidates.iter().copied().filter(|&id| codec.fits_branch(id, &json));
         let Some(chosen) = fitting.next() else {
             // The source's own validator says best what is wrong with it.
-            return self.value(first, answer);
+            return self.value(codec.closest_branch(candidates, &json).unwrap_or(first), answer);
         };
         self.branch(union, chosen, answer).or_else(|faults| {
             fitting.find_map(|other| self.may_retry().then(|| self.branch(union, other, answer).ok())?).ok_or(faults)

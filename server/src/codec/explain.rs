@@ -13,6 +13,20 @@ use crate::syntax::{Span, pointer, shorten};
 
 const MOST_FAULTS: usize = 100;
 
+/// How far an answer is from fitting a branch. A wrong tag outweighs anything else.
+pub(super) fn distance(branch: &Validator, answer: &Json) -> usize {
+    let weight = |error: ValidationError<'_>| {
+        let is_own_property = pointer::segments(error.instance_path().as_str()).count() == 1;
+        match error.kind() {
+            Kind::Constant { .. } if is_own_property => MOST_FAULTS,
+            Kind::Enum { options } if is_own_property && options.get(1).is_none() => MOST_FAULTS,
+            Kind::AdditionalProperties { unexpected } => unexpected.len(),
+            _ => 1,
+        }
+    };
+    branch.iter_errors(answer).take(MOST_FAULTS).map(weight).sum()
+}
+
 impl Validators {
     /// Why `value` is invalid. Inside a union, the branch that fails only residual checks explains it.
     pub fn faults(&self, validator: &Validator, value: &Json, residuals: &[Residual]) -> Faults {

@@ -18,6 +18,7 @@ use form::{Form, FormId, Forms};
 use jsonschema::Validator;
 use problem::Faults;
 pub use problem::Problem;
+use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 pub use set::CodecSet;
 use validators::Validators;
@@ -25,7 +26,7 @@ use validators::Validators;
 use crate::normalize::{Conversion, Residual};
 use crate::profile::Profile;
 use crate::schema::envelope::Found;
-use crate::schema::{Schema, Types};
+use crate::schema::{Schema, Types, shape, walk};
 use crate::syntax::{Document, Node, Span, parse_value};
 
 /// Decodes a model's answers into values of the source schema, and encodes values as answers.
@@ -34,6 +35,8 @@ pub struct Codec {
     root: Span,
     provider: Node,
     forms: Forms,
+    /// What each branch in the source admits, which can be more than the provider schema's branch does.
+    branch_types: FxHashMap<Span, Types>,
     residuals: Vec<Residual>,
     source_checks: Validators,
     provider_checks: Validators,
@@ -50,9 +53,17 @@ impl Codec {
         let source = conversion.source();
         let Conversion { provider, plan, residuals, .. } = conversion;
         let forms = Forms::compile(&provider, &plan);
-        let source_checks = Validators::of_source(&Schema::new(&document, source, found.purpose(), profile))?;
+        let schema = Schema::new(&document, source, found.purpose(), profile);
+        let mut branch_types = FxHashMap::default();
+        walk::each_node(&schema.root, &mut |node| {
+            let written = shape::branches(node).iter().filter(|branch| !branch.span.is_generated());
+            branch_types.extend(written.map(|branch| (branch.span, schema.possible_types(branch))));
+        });
+        let source_checks = Validators::of_source(&schema)?;
+        drop(schema);
         let provider_checks = Validators::of_provider(&provider)?;
-        Ok(Self { document, root: found.root.span, provider, forms, residuals, source_checks, provider_checks })
+        let root = found.root.span;
+        Ok(Self { document, root, provider, forms, branch_types, residuals, source_checks, provider_checks })
     }
 
     /// The schema to send, with `"strict": true`.
@@ -77,10 +88,20 @@ impl Codec {
         self.provider_checks.part(self.forms[id].node_id).is_some_and(|branch| branch.is_valid(answer))
     }
 
-    /// The source's validator for a branch, where fitting the branch does not already prove it valid.
+    /// The branch that an answer which fits none was most likely written for.
+    fn closest_branch(&self, branches: &[FormId], answer: &Json) -> Option<FormId> {
+        let branch = |id: FormId| self.provider_checks.part(self.forms[id].node_id);
+        branches.iter().copied().min_by_key(|&id| branch(id).map_or(usize::MAX, |it| explain::distance(it, answer)))
+    }
+
+    /// The source's validator for a branch with residual checks, if another branch could take a value that fails them.
     fn branch_validator(&self, union: &Form, id: FormId) -> Option<&Validator> {
-        let mut rivals = union.branches.iter().filter(|&&other| self.forms[other].answer_types != Some(Types::NULL));
-        if !self.forms[id].has_residuals || rivals.nth(1).is_none() {
+        let types = |id: FormId| {
+            let in_source = self.branch_types.get(&self.forms[id].origin).copied();
+            in_source.or(self.forms[id].value_types).unwrap_or(Types::all()) - Types::NULL
+        };
+        let is_rival = |&other: &FormId| other != id && types(other).intersects(types(id));
+        if !self.forms[id].has_residuals || !union.branches.iter().any(is_rival) {
             return None;
         }
         self.source_checks.part(Validators::key_of_origin(self.forms.resolve(id).1))

@@ -178,3 +178,26 @@ fn a_default_that_lacks_itself_ends_in_null() {
     let codec = codec("{type: object, properties: {next: {anyOf: [{$ref: '#'}, {type: 'null'}], default: {}}}}");
     assert_eq!(codec.encode("{}"), Ok(json("{next: {next: null}}")));
 }
+
+#[test]
+fn an_answer_that_fits_no_branch_is_read_by_the_closest() {
+    let branch = |kind: &str, data: &str| {
+        format!("{{type: object, properties: {{kind: {{const: {kind}}}, data: {data}}}, required: [kind, data]}}")
+    };
+    let (list, map) = ("{type: array, items: {}}", "{type: object, additionalProperties: {type: integer}}");
+    let codec = codec(&holding(&format!("{{anyOf: [{}, {}]}}", branch("list", list), branch("map", map))));
+    assert_eq!(
+        refusal(&codec, "{x: {kind: map, data: [{'0': a, '1': text}]}}"),
+        ("/x/data/a".to_owned(), "/properties/x/anyOf/1/properties/data/additionalProperties/type".to_owned())
+    );
+    let with_extra_key = json("{x: {kind: map, data: [{'0': a, '1': 1}], more: 2}}");
+    assert_eq!(codec.decode(&with_extra_key.to_string()), Ok(json("{x: {kind: map, data: {a: 1}, more: 2}}")));
+}
+
+#[test]
+fn a_branch_under_a_condition_that_fails_holds_nothing() {
+    for values in ["{enum: [true, 'q\"']}", "{anyOf: [{type: boolean, enum: [true]}, {type: string, enum: ['q\"']}]}"] {
+        let schema = format!("{{type: object, if: {{required: [a]}}, then: {{properties: {{b: {values}}}}}}}");
+        assert_eq!(codec(&holding(&schema)).encode(r#"{"x": {"b": "b"}}"#), Ok(json("{x: {a: null, b: b}}")));
+    }
+}
