@@ -98,7 +98,8 @@ impl Pruner<'_, '_> {
         if optional.len() < object.table(Properties).iter().filter(is_never).count() {
             return exclude(object, Types::OBJECT);
         }
-        if self.may_reshape {
+        // Whatever else judges the object would take the null for a value.
+        if self.may_reshape && (self.rewriter.thorough || !self.rewriter.schema.is_shared(object)) {
             make_nullable(self.rewriter, object, &optional);
         }
     }

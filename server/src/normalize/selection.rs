@@ -17,9 +17,15 @@ pub enum Selection {
     Conversion,
     /// The fixes of these findings, and whatever it takes to finish the nodes that they generate.
     Only(FxHashSet<Key>),
-    /// Like `Only`, with the safe merges inside some definitions that copy each other. Merging one
-    /// of those alone would only multiply the rest.
-    WithMerges { chosen: FxHashSet<Key>, inside: Vec<Span> },
+    /// Like `Only`, with the merges that those fixes need.
+    WithMerges {
+        chosen: FxHashSet<Key>,
+        /// The subschemas whose parts are merged, until one description of their value is left.
+        joined: FxHashSet<Span>,
+        /// Definitions that copy each other. Merging one alone would only multiply the rest, so all the
+        /// safe merges in them are made.
+        inside: Vec<Span>,
+    },
     /// The suggestion of one finding.
     Suggestion(Key),
 }
@@ -31,6 +37,10 @@ impl Selection {
 
     pub fn is_thorough(&self) -> bool {
         matches!(self, Self::All { .. } | Self::Conversion)
+    }
+
+    pub(super) fn joins(&self, subschema: Span) -> bool {
+        matches!(self, Self::WithMerges { joined, .. } if joined.contains(&subschema))
     }
 
     /// Whether an exact fix of this finding is wanted.

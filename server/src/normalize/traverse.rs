@@ -37,7 +37,7 @@ pub(super) fn rewrite_all(rewriter: &mut Rewriter<'_>, mode: Mode, selection: &S
         depth: 0,
         saw_never: false,
     };
-    let mut context = Context { place: Place::ROOT, origin: schema.root.span, beside_array: false };
+    let mut context = Context::new(Place::ROOT, schema.root.span);
     traversal.enter(&schema.root, &mut context);
     // The definitions and the root's name stay at the root, whatever becomes of the rest.
     let mut root = schema.root.clone();
@@ -125,7 +125,11 @@ impl Traversal<'_, '_> {
     fn enter(&self, node: &Node, context: &mut Context) {
         context.origin = node.span.or(context.origin);
         context.beside_array |= self.beside_arrays.contains(&node.id());
-        context.place.shared = context.place.shared || !self.rewriter.thorough && self.rewriter.schema.is_shared(node);
+        if !self.rewriter.thorough {
+            context.is_judged_outside |= self.rewriter.schema.is_shared_target(node);
+            context.place.shared = context.place.shared || self.rewriter.schema.is_shared(node);
+            context.is_joined |= self.selection.joins(node.span);
+        }
     }
 
     fn visit(&mut self, node: &mut Node, mut context: Context) {
@@ -172,14 +176,14 @@ impl Traversal<'_, '_> {
             node.keywords().has_any(UNIONS) && (context.beside_array || admits_arrays(self.rewriter.schema, node));
         walk::each_child_mut(node, |slot, child| {
             let origin = if DEFINITIONS.has(slot.keyword) { Span::GENERATED } else { context.origin };
-            self.visit(
-                child,
-                Context {
-                    place: surroundings.place_of(slot),
-                    origin,
-                    beside_array: branch_beside_array && UNIONS.has(slot.keyword),
-                },
-            );
+            let (place, is_branch) = (surroundings.place_of(slot), UNIONS.has(slot.keyword));
+            let inner = Context {
+                beside_array: branch_beside_array && is_branch,
+                is_judged_outside: place.shared,
+                is_joined: context.is_joined && (is_branch || build::is_generated_merge(child)),
+                ..Context::new(place, origin)
+            };
+            self.visit(child, inner);
         });
     }
 
@@ -216,14 +220,20 @@ impl Traversal<'_, '_> {
         stuck: &[&Rule],
         node: &Node,
     ) -> Option<(&'static Rule, rules::Rewrite, Vec<Span>)> {
-        let site = Site::new(self.rewriter.schema, self.mode, Detail::Fixes, node, &self.rewriter.context.place);
+        let Rewriter { schema, context, .. } = &*self.rewriter;
+        let must_merge = context.is_joined && self.mode != Mode::Lax && schema.has_several_parts(node);
+        let mode = if must_merge { Mode::Thorough } else { self.mode };
+        let site = Site::new(schema, mode, Detail::Fixes, node, &context.place);
         self.findings.clear();
         site.triggered_rules().among(rules).find_map(|rule| {
             let earlier = self.findings.len();
             site.run(rule, &mut self.findings);
+            let is_needed = must_merge && rules::merges(rule);
             let mut selected = self.findings[earlier..]
                 .iter()
-                .filter_map(|finding| Some((self.selection.fix_for(finding)?, finding.at)))
+                .filter_map(|finding| {
+                    Some((if is_needed { finding.fix.as_ref() } else { self.selection.fix_for(finding) }?, finding.at))
+                })
                 .peekable();
             let Action::Subschema(rewrite) = selected.peek()?.0.action else { return None };
             // Findings of one rule share a rewrite only where their fixes are of one kind.

@@ -36,6 +36,16 @@ pub struct Context {
     pub origin: Span,
     /// A union around it also admits arrays, so `[]` could not stand for an empty map.
     pub beside_array: bool,
+    /// A subschema outside this one also judges its value.
+    pub is_judged_outside: bool,
+    /// Whatever is left to merge here is merged, because a chosen fix needs that.
+    pub is_joined: bool,
+}
+
+impl Context {
+    pub fn new(place: Place, origin: Span) -> Self {
+        Self { place, origin, beside_array: false, is_judged_outside: false, is_joined: false }
+    }
 }
 
 pub struct Rewriter<'s> {
@@ -61,7 +71,7 @@ impl<'s> Rewriter<'s> {
     pub fn new(schema: &'s Schema<'s>, thorough: bool, budget: usize) -> Self {
         Self {
             schema,
-            context: Context { place: Place::ROOT, origin: schema.root.span, beside_array: false },
+            context: Context::new(Place::ROOT, schema.root.span),
             plan: Plan::default(),
             thorough,
             budget,
@@ -123,7 +133,7 @@ impl<'s> Rewriter<'s> {
         map.set(AdditionalProperties, build::reference(&reference));
         let branches = scalars.into_iter().chain([build::array_of(build::reference(&reference)), map]);
         let body = Node::object([Member::new(AnyOf, Node::array(branches))]);
-        let context = Context { place: Place::definition(&name), origin: Span::GENERATED, beside_array: true };
+        let context = Context { beside_array: true, ..Context::new(Place::definition(&name), Span::GENERATED) };
         self.new_definitions.push_back((Member::named(&name, body), context));
         self.any_value.insert(reference).clone()
     }

@@ -93,8 +93,8 @@ impl Rewriter<'_> {
         if !is_object || node.has(AdditionalProperties) || !part.keywords().has_any(IN_PLACE.and(DEPENDENCIES)) {
             return;
         }
-        // A branch of the node's own union may declare the name too, and must not be narrowed.
-        let keeps_schemas = self.budget > 0 && !node.keywords().has_any(UNIONS);
+        // Another description of the object may declare the name too, and must not be narrowed.
+        let keeps_schemas = self.budget > 0 && !node.keywords().has_any(COMPOSITION) && !self.context.is_judged_outside;
         let is_declared = shape::name_set(shape::declared_names(node));
         let found = conditional_properties(self.schema, part).into_iter().filter(|(name, _)| !is_declared(name));
         let properties: Vec<Member> = found

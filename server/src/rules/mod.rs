@@ -120,6 +120,12 @@ pub fn merges(rule: &Rule) -> bool {
         .contains(&rule)
 }
 
+/// Whether the rule's fix can change a shape whatever its effect, which names only the gravest thing
+/// that it does. A merge can find that nothing is valid, which reshapes what stands around it.
+pub fn may_reshape(rule: &Rule) -> bool {
+    merges(rule) || *rule == values::missing_type::RULE
+}
+
 /// Whether the rule reports a slip of the author's, which matters in a source schema too.
 pub fn reports_slip(rule: &Rule) -> bool {
     [&values::unsatisfiable::RULE, &keywords::inapplicable_keyword::RULE, &composition::union_type_conflict::RULE]

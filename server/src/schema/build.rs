@@ -80,6 +80,11 @@ pub fn all_of<'a>(schemas: impl IntoIterator<Item = &'a Node>) -> Node {
     }
 }
 
+/// Whether a rewrite left an `allOf` here, as [`all_of`] does.
+pub fn is_generated_merge(node: &Node) -> bool {
+    node.member(AllOf).is_some_and(|parts| parts.key_span.is_generated())
+}
+
 /// Sets `type`, keeping the order of the names that stay.
 pub fn set_types(node: &mut Node, types: Types) {
     if Types::declared(node) == Some(types) {

@@ -11,7 +11,21 @@ use crate::syntax::{Keywords, Node};
 impl Schema<'_> {
     /// Whether anything besides the subschema's own shape judges its value.
     pub fn is_shared(&self, node: &Node) -> bool {
-        self.has_second_judge(node) || self.references.any() && self.shared_targets().contains(&node.id())
+        self.has_second_judge(node) || self.is_shared_target(node)
+    }
+
+    /// Whether a reference leads to the subschema from a place where something else judges its value.
+    pub fn is_shared_target(&self, node: &Node) -> bool {
+        self.references.any() && self.shared_targets().contains(&node.id())
+    }
+
+    /// Whether there is anything to merge at the subschema. Another name for a target has nothing.
+    pub fn has_several_parts(&self, node: &Node) -> bool {
+        const NAMING: Keywords = Keywords::of(&[Ref, AllOf]);
+        let says_something = |part: &&Node| part.keywords().has_any(CONSTRAINTS.except(NAMING));
+        shape::is_tangled_union(node)
+            || node.has(AnyOf) && node.has(Type)
+            || node.keywords().has_any(NAMING) && self.conjuncts(node).into_iter().filter(says_something).count() > 1
     }
 
     fn has_second_judge(&self, node: &Node) -> bool {

@@ -8,6 +8,7 @@ mod findings;
 mod generated;
 mod layers;
 mod properties;
+mod quick_fixes;
 mod rewrites;
 
 use serde_json::Value as Json;

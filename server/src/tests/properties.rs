@@ -1,5 +1,7 @@
 //! Seeded property tests. `SCHEMA_LSP_SEEDS=1000 cargo test properties` tries more schemas.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use serde_json::Value as Json;
 
 use super::generated::Generator;
@@ -8,18 +10,25 @@ use crate::project::Analysis;
 use crate::rules::{Detail, Effect, Severity, check_document};
 use crate::{Codec, Format, Profile};
 
-fn for_each_schema(test: impl FnMut(&mut Generator, &Json, &'static Profile)) {
+fn for_each_schema(test: impl FnMut(&mut Generator, &Json, &'static Profile) + Send) {
     for_each(true, test);
 }
 
-fn for_each(is_recursive: bool, mut test: impl FnMut(&mut Generator, &Json, &'static Profile)) {
+/// Runs on a stack as large as the program's, and names every seed that fails.
+fn for_each(is_recursive: bool, mut test: impl FnMut(&mut Generator, &Json, &'static Profile) + Send) {
     let seeds = std::env::var("SCHEMA_LSP_SEEDS").map_or(200, |count| count.parse().unwrap());
-    for seed in 0..seeds {
+    let fails = |&seed: &u64| {
         let mut generator = Generator::new(seed);
         let schema = generator.document(is_recursive);
-        println!("seed {seed} {schema}");
-        test(&mut generator, &schema, if seed % 5 == 0 { Profile::OPENAI_FINE_TUNED } else { Profile::OPENAI });
-    }
+        let profile = if seed % 5 == 0 { Profile::OPENAI_FINE_TUNED } else { Profile::OPENAI };
+        let outcome = catch_unwind(AssertUnwindSafe(|| test(&mut generator, &schema, profile)));
+        outcome.inspect_err(|_| println!("seed {seed} was {schema}")).is_err()
+    };
+    let failed: Vec<u64> = std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(crate::stack::BYTES);
+        thread.spawn_scoped(scope, || (0..seeds).filter(fails).collect()).unwrap().join().unwrap()
+    });
+    assert!(failed.is_empty(), "these seeds fail: {failed:?}");
 }
 
 fn tree(analysis: &Analysis) -> Json {
@@ -58,14 +67,12 @@ fn quick_fixes_in_any_order_end_with_no_error() {
             let errors: Vec<_> =
                 analysis.findings.iter().filter(|finding| finding.severity == Severity::Error).collect();
             let Some(finding) = generator.rng.choice(errors) else { return };
-            println!(
-                "{} at {} in {} bytes",
-                finding.rule.code,
-                analysis.document.as_ref().unwrap().pointer(finding.at),
-                analysis.input.text.content.len()
-            );
             assert!(analysis.input.text.content.len() < 300_000, "the fixes do not converge");
-            analysis = fixed(&analysis, &only(finding));
+            let after = fixed(&analysis, &only(finding));
+            let keeps_values = crate::convert(&after.input.text.content, Format::Jsonc, profile).is_ok();
+            let pointer = analysis.document.as_ref().unwrap().pointer(finding.at);
+            assert!(keeps_values, "{} at {pointer} leaves no value in {}", finding.rule.code, tree(&analysis));
+            analysis = after;
         }
         let left: Vec<_> = analysis.findings.iter().map(|finding| &finding.message).collect();
         panic!("{left:?} are left of {schema}\nin {}", tree(&analysis));

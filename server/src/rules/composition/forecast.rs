@@ -20,7 +20,7 @@ impl Forecast {
     pub(super) fn of(site: &Site<'_>, nodes: impl IntoIterator<Item = Node>, inline: Inline) -> Option<Self> {
         let mut forecast = Self { effect: Effect::Exact, drops_never: false, tried: 0 };
         // A generated merge was part of its parent's forecast.
-        if site.needs_forecast() && !is_generated_merge(site.node) {
+        if site.needs_forecast() && !build::is_generated_merge(site.node) {
             nodes.into_iter().try_for_each(|node| forecast.add(site.schema, &node, inline))?;
         }
         Some(forecast)
@@ -41,7 +41,7 @@ impl Forecast {
         walk::each_child(&merged.node, |slot, child| {
             self.drops_never |=
                 build::is_never(child) && !matches!(slot.keyword, AdditionalProperties | PatternProperties);
-            if is_generated_merge(child) {
+            if build::is_generated_merge(child) {
                 self.tried += 1;
                 outcome = outcome.and_then(|()| {
                     if self.tried > MOST_TRIED { Some(()) } else { self.add(schema, child, Inline::IfNeeded) }
@@ -59,10 +59,6 @@ impl Forecast {
         };
         Fix::new(self.effect, title, rewrite).unsafe_if(self.drops_never || self.tried > MOST_TRIED)
     }
-}
-
-fn is_generated_merge(node: &Node) -> bool {
-    node.member(AllOf).is_some_and(|parts| parts.key_span.is_generated())
 }
 
 pub fn merge_fix(site: &Site<'_>, title: &'static str) -> Option<Fix> {
