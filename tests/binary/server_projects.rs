@@ -72,3 +72,38 @@ fn another_files_unsaved_text_counts_and_its_dependants_refresh() {
     client.notify("textDocument/didClose", json!({ "textDocument": { "uri": client.uri("lib.json") } }));
     client.wait_for_codes("a.json", &["dangling-ref"]);
 }
+
+#[test]
+fn a_file_follows_whether_a_source_refers_to_it() {
+    let (alone, referring) = (holding(r#"{"type": "string"}"#), holding(r#"{"$ref": "part.json"}"#));
+    let config = "[generate]\n'source.json' = 'out.json'";
+    let project = Project::new(&[("schema-lsp.toml", config), ("source.json", &alone), ("part.json", OPEN)]);
+    let mut client = Client::start(&project, json!({}));
+    assert_eq!(codes(&client.open("part.json", OPEN)), ["open-object"]);
+
+    project.write("source.json", &referring);
+    client.wait_for_codes("part.json", &[]);
+
+    client.open("source.json", &referring);
+    client.change("source.json", 2, json!({ "text": alone }));
+    client.wait_for_codes("part.json", &["open-object"]);
+
+    client.change("source.json", 3, json!({ "text": referring }));
+    assert_eq!(client.change("part.json", 2, json!({ "text": OPEN })), json!([]));
+
+    project.write("other.json", &alone);
+    project.write("schema-lsp.toml", "[generate]\n'other.json' = 'out.json'");
+    assert_eq!(codes(&client.change("part.json", 3, json!({ "text": OPEN }))), ["open-object"]);
+}
+
+#[test]
+fn a_file_that_is_opened_sees_the_sources_as_they_are_now() {
+    let config = "[generate]\n'source.json' = 'out.json'";
+    let project = Project::new(&[("schema-lsp.toml", config), ("source.json", OPEN), ("part.json", OPEN)]);
+    let mut client = Client::start(&project, json!({}));
+    assert_eq!(codes(&client.open("part.json", OPEN)), ["open-object"]);
+    client.notify("textDocument/didClose", json!({ "textDocument": { "uri": client.uri("part.json") } }));
+    client.wait_for_codes("part.json", &[]);
+    project.write("source.json", holding(r#"{"$ref": "part.json"}"#));
+    assert_eq!(client.open("part.json", OPEN), json!([]));
+}

@@ -106,3 +106,18 @@ fn what_a_source_refers_to_is_a_source_too() {
     project.write("out/a.json", CLEAN);
     project.run("--check out/a.json").expect(1, "is out of date");
 }
+
+#[test]
+fn a_syntax_error_does_not_lay_the_parts_of_a_source_open_to_fixes() {
+    let (source, part) = (holding(r#"{"$ref": "part.yaml#/a"}"#), "a:\n  $ref: inner%20part.json\n");
+    for (source, part) in [(&source[..source.len() - 1], part), (&source, &format!("{part}b: [")), (&source, part)] {
+        let project = Project::new(&[
+            ("schema-lsp.toml", "[generate]\n'source.json' = 'out.json'"),
+            ("source.json", source),
+            ("part.yaml", part),
+            ("inner part.json", REVIEW),
+        ]);
+        project.run("--check --fix --unsafe-fixes .");
+        assert_eq!(project.read("inner part.json"), REVIEW);
+    }
+}

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem, Url};
 
 use super::paths::path_of;
@@ -13,8 +13,8 @@ use super::positions::{Buffer, Change};
 use super::revision::Revision;
 use super::settings::{Client, Settings};
 use crate::profile::Profile;
-use crate::project::files::{self, Text};
-use crate::project::{ParsedConfigs, Workspace, config};
+use crate::project::files::{self, Stamp, Text};
+use crate::project::{ParsedConfigs, SourceParts, Workspace, config};
 use crate::syntax::Format;
 
 pub struct Documents {
@@ -31,6 +31,10 @@ struct State {
     open: FxHashMap<Url, Open>,
     /// A document is here once however often it changed, so a burst of edits costs one analysis.
     outdated: IndexSet<Url>,
+    /// Kept through the edits of one document, whose own text has no say in whether it is a part.
+    source_parts: SourceParts,
+    /// Which one, until `look_at_sources` has found what its edits mean for the others.
+    last_touched: Option<Url>,
 }
 
 struct Open {
@@ -44,14 +48,8 @@ struct Open {
     /// Since the publisher last took this document. `None` if it never has.
     changes: Option<Vec<Change>>,
     /// The files that its findings depend on, as they were then.
-    watched: Vec<(PathBuf, Stamp)>,
-}
-
-type Stamp = Option<(SystemTime, u64)>;
-
-fn stamp(path: &Path) -> Stamp {
-    let metadata = path.metadata().ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
+    watched: Vec<Stamp>,
+    was_part_of_source: bool,
 }
 
 pub enum Job {
@@ -100,8 +98,10 @@ impl Documents {
             revision: None,
             changes: None,
             watched: Vec::new(),
+            was_part_of_source: false,
         };
         state.open.insert(item.uri.clone(), open);
+        state.source_parts = SourceParts::default();
         self.touched(state, item.uri);
     }
 
@@ -125,9 +125,12 @@ impl Documents {
     /// Queues a document, and then those that refer to it.
     fn touched(&self, mut state: MutexGuard<'_, State>, uri: Url) {
         let path = (state.open.len() > usize::from(state.open.contains_key(&uri))).then(|| path_of(&uri)).flatten();
+        if state.last_touched.replace(uri.clone()).is_some_and(|last| last != uri) {
+            state.source_parts = SourceParts::default();
+        }
         state.outdated.insert(uri);
         drop(state);
-        self.outdate(|_, open| open.watched.iter().any(|(watched, _)| Some(watched) == path.as_ref()));
+        self.outdate(|_, open| open.watched.iter().any(|watched| Some(&watched.path) == path.as_ref()));
     }
 
     fn outdate(&self, is_affected: impl Fn(&Url, &Open) -> bool) -> bool {
@@ -147,7 +150,24 @@ impl Documents {
     /// Queues the documents whose config or referenced files changed on disk. Not every client
     /// can watch files for us. Returns whether there were any.
     pub fn look_at_disk(&self) -> bool {
-        self.outdate(|_, open| open.watched.iter().any(|(path, then)| stamp(path) != *then))
+        self.outdate(|_, open| open.watched.iter().any(Stamp::is_outdated))
+    }
+
+    /// Queues the documents that a source has begun or ceased to refer to. Returns whether there were any.
+    pub fn look_at_sources(self: &Arc<Self>) -> bool {
+        let source_parts = self.state().source_parts.clone();
+        let has_changed_on_disk = source_parts.has_changed_on_disk();
+        let mut state = self.state();
+        if state.last_touched.take().is_none() && !has_changed_on_disk {
+            return false;
+        }
+        state.source_parts = SourceParts::default();
+        let workspace = self.workspace(&state);
+        let mut paths: FxHashSet<PathBuf> = state.open.values().filter_map(|open| open.path.clone()).collect();
+        // Reading a source asks for its unsaved text.
+        drop(state);
+        paths.retain(|path| workspace.is_part_of_source(path));
+        self.outdate(|_, open| open.was_part_of_source != open.path.as_ref().is_some_and(|path| paths.contains(path)))
     }
 
     pub fn current(self: &Arc<Self>, uri: &Url) -> Option<Arc<Revision>> {
@@ -161,27 +181,32 @@ impl Documents {
     }
 
     fn revision(self: &Arc<Self>, state: &mut State, uri: &Url) -> Option<Arc<Revision>> {
-        let open = state.open.get_mut(uri)?;
+        let open = state.open.get(uri)?;
         let make = || {
-            let documents = Arc::downgrade(self);
-            let mut workspace = Workspace::new(state.client.folders.clone(), self.forced_profile);
-            workspace.default_profile = state.settings.profile();
-            workspace.parsed_configs = self.configs.clone();
-            workspace.buffers = Some(Box::new(move |path| documents.upgrade()?.text_of(path)));
             Arc::new(Revision {
                 uri: uri.clone(),
                 version: open.version,
                 buffer: open.buffer.clone(),
                 format: open.format,
                 was_schema: open.was_schema,
-                workspace,
+                workspace: self.workspace(state),
                 client: state.client.clone(),
                 settings: state.settings.clone(),
                 cache: Default::default(),
             })
         };
         let revision = open.revision.clone().unwrap_or_else(make);
-        Some(open.revision.insert(revision).clone())
+        Some(state.open.get_mut(uri)?.revision.insert(revision).clone())
+    }
+
+    fn workspace(self: &Arc<Self>, state: &State) -> Workspace {
+        let documents = Arc::downgrade(self);
+        let mut workspace = Workspace::new(state.client.folders.clone(), self.forced_profile);
+        workspace.default_profile = state.settings.profile();
+        workspace.parsed_configs = self.configs.clone();
+        workspace.source_parts = state.source_parts.clone();
+        workspace.buffers = Some(Box::new(move |path| documents.upgrade()?.text_of(path)));
+        workspace
     }
 
     fn text_of(&self, path: &Path) -> Option<Text> {
@@ -205,9 +230,10 @@ impl Documents {
         let configs =
             path.iter().flat_map(|path| path.ancestors().skip(1)).map(|folder| folder.join(config::FILE_NAME));
         let dependencies = analysis.into_iter().flat_map(|analysis| analysis.dependencies.iter().cloned());
-        let watched = configs.chain(dependencies).map(|path| (path.clone(), stamp(&path))).collect();
+        let watched = configs.chain(dependencies).map(Stamp::of).collect();
+        let is_part_of_source = path.is_some_and(|path| revision.workspace.is_part_of_source(&path));
         if let Some(open) = self.state().open.get_mut(&revision.uri) {
-            (open.watched, open.was_schema) = (watched, analysis.is_some());
+            (open.watched, open.was_schema, open.was_part_of_source) = (watched, analysis.is_some(), is_part_of_source);
         }
     }
 }

@@ -15,18 +15,23 @@ use super::positions::Change;
 use super::revision::Revision;
 use crate::stack;
 
-/// How often an idle server looks for changes to configs and referenced files.
+/// How often an idle server looks for changes to configs, referenced files and sources.
 const DISK_INTERVAL: Duration = Duration::from_millis(500);
 
-pub fn start(documents: Arc<Documents>, on_disk_change: impl Fn() + Send + 'static) -> std::io::Result<()> {
+pub fn start(documents: Arc<Documents>, on_change: impl Fn() + Send + 'static) -> std::io::Result<()> {
     let run = move || {
         let send = |params: Params<'_>| outbox::notify("textDocument/publishDiagnostics", &params);
         let mut publisher = Publisher { documents: &documents, last_parsed: FxHashMap::default(), send };
         loop {
             match documents.next_job(DISK_INTERVAL) {
                 Some(job) => publisher.run(job),
-                None if documents.look_at_disk() => on_disk_change(),
-                None => {}
+                None => {
+                    match catch_unwind(AssertUnwindSafe(|| documents.look_at_disk() || documents.look_at_sources())) {
+                        Ok(true) => on_change(),
+                        Ok(false) => {}
+                        Err(_) => tracing::error!("an internal error stopped the search for changed files"),
+                    }
+                }
             }
         }
     };

@@ -48,9 +48,7 @@ impl Workspace {
         let folder = input.path.as_ref().and_then(|path| path.parent()).or(self.folders.first().map(PathBuf::as_path));
         let config = folder.map(|folder| self.config_for(folder)).transpose()?.flatten();
         Ok(config.map_or_else(Settings::default, |config| match &input.path {
-            Some(path) => {
-                Settings { is_part_of_source: self.is_part_of_source(path, &config), ..config.settings(path) }
-            }
+            Some(path) => Settings { is_part_of_source: self.is_part_of_source(path), ..config.settings(path) },
             None => Settings { is_excluded: false, ..config.settings(&config.root) },
         }))
     }

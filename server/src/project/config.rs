@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobSet};
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -210,8 +211,8 @@ fn globs(patterns: &[Spanned<String>]) -> Result<GlobSet, Fault> {
 fn generated_files(root: &Path, table: &Table) -> Result<BTreeMap<PathBuf, PathBuf>, Fault> {
     let resolve = |written: &Spanned<String>| normalized(&root.join(written.get_ref()));
     let identity = |path: PathBuf| path.canonicalize().unwrap_or(path);
-    let sources: Vec<PathBuf> = table.keys().map(resolve).map(identity).collect();
-    let mut files = BTreeMap::new();
+    let sources: FxHashSet<PathBuf> = table.keys().map(resolve).map(identity).collect();
+    let (mut files, mut outputs) = (BTreeMap::new(), FxHashSet::default());
     for (source, output) in table {
         let (source_path, output_path) = (resolve(source), resolve(output));
         let fault = |written: &Spanned<String>, what: &str| {
@@ -227,7 +228,7 @@ fn generated_files(root: &Path, table: &Table) -> Result<BTreeMap<PathBuf, PathB
                 return fault(output, "is a source, and would be overwritten");
             }
             () if files::format_of(&output_path) != Some(Format::Json) => return fault(output, "must end in .json"),
-            () if files.values().any(|other| *other == output_path) => {
+            () if !outputs.insert(output_path.clone()) => {
                 return fault(output, "is already generated from another source");
             }
             () => files.insert(source_path, output_path),

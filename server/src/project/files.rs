@@ -4,6 +4,7 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
@@ -119,6 +120,27 @@ fn inherit_access(file: &File, old: &Metadata) -> io::Result<()> {
         }
     }
     if new.permissions() == old.permissions() { Ok(()) } else { file.set_permissions(old.permissions()) }
+}
+
+/// A file as it was at some time, whether or not it existed.
+pub struct Stamp {
+    pub path: PathBuf,
+    version: Option<(SystemTime, u64)>,
+}
+
+impl Stamp {
+    pub fn of(path: PathBuf) -> Self {
+        Self { version: Self::version(&path), path }
+    }
+
+    pub fn is_outdated(&self) -> bool {
+        Self::version(&self.path) != self.version
+    }
+
+    fn version(path: &Path) -> Option<(SystemTime, u64)> {
+        let metadata = path.metadata().ok()?;
+        Some((metadata.modified().ok()?, metadata.len()))
+    }
 }
 
 pub fn format_of(path: &Path) -> Option<Format> {

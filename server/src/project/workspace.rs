@@ -2,10 +2,11 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, RwLock};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::SourceParts;
 use super::config::{self, Config, ConfigError};
 use super::files::{self, Text};
 use crate::profile::Profile;
@@ -19,17 +20,19 @@ type Buffers = Box<dyn Fn(&Path) -> Option<Text> + Send + Sync>;
 /// Configs with the texts that they were parsed from. Workspaces that share these parse a config
 /// again only when it has changed.
 #[derive(Clone, Default)]
-pub struct ParsedConfigs(Arc<RwLock<FxHashMap<PathBuf, ParsedConfig>>>);
+pub struct ParsedConfigs(Arc<Mutex<FxHashMap<PathBuf, ParsedConfig>>>);
 
 type ParsedConfig = (Arc<String>, Arc<Config>);
 
 impl ParsedConfigs {
     fn parse(&self, path: &Path, text: Arc<String>) -> Result<Arc<Config>, ConfigError> {
-        let known = self.0.read().ok().and_then(|parsed| parsed.get(path).filter(|(old, _)| *old == text).cloned());
-        let config = known.map_or_else(|| Config::parse(path, &text).map(Arc::new), |(_, config)| Ok(config))?;
-        if let Ok(mut parsed) = self.0.write() {
-            parsed.insert(path.to_owned(), (text, config.clone()));
+        // The lock is held while parsing, so that one text has one `Config`.
+        let mut parsed = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, config)) = parsed.get(path).filter(|(old, _)| *old == text) {
+            return Ok(config.clone());
         }
+        let config = Arc::new(Config::parse(path, &text)?);
+        parsed.insert(path.to_owned(), (text, config.clone()));
         Ok(config)
     }
 }
@@ -47,9 +50,8 @@ pub struct Workspace {
     /// The editor's texts, which win over the disk.
     pub buffers: Option<Buffers>,
     pub parsed_configs: ParsedConfigs,
+    pub source_parts: SourceParts,
     configs: RwLock<FxHashMap<PathBuf, FoundConfig>>,
-    /// The files that each config's sources refer to, by the config's folder.
-    pub(super) source_parts: Mutex<FxHashMap<PathBuf, FxHashSet<PathBuf>>>,
 }
 
 impl Workspace {
