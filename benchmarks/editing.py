@@ -15,6 +15,7 @@ from tables import against_peer, at_most, duration, table
 
 # V8 needs this many edits to finish compiling the peer.
 WARM_UP = 20
+SOURCES = 200
 
 
 def diagnostics(setting: Setting) -> None:
@@ -23,8 +24,7 @@ def diagnostics(setting: Setting) -> None:
             return editor.first_result
 
     edits, starts, peaks = [], [], []
-    for label, is_faulty, text in documents(setting.random()):
-        file = setting.write("schema.json", text)
+    for label, is_faulty, file in files_to_edit(setting):
         with closing(Editor(file)) as our_editor, closing(Editor(file, is_peer=True)) as their_editor:
             if bool(our_editor.diagnostics) != is_faulty:
                 raise RuntimeError(f"the {label} schema got {our_editor.diagnostics[:1]}")
@@ -44,6 +44,18 @@ def diagnostics(setting: Setting) -> None:
     table("Peak memory after the edits", columns, peaks)
 
 
+def files_to_edit(setting: Setting) -> Iterator[tuple[str, bool, Path]]:
+    """Each schema alone, and then the first in a project that generates provider files."""
+    schemas = list(documents(setting.random()))
+    for label, is_faulty, text in schemas:
+        yield label, is_faulty, setting.write("schema.json", text)
+    label, is_faulty, text = schemas[0]
+    sources = [setting.write(f"project/source{n}.json", text).name for n in range(SOURCES)]
+    entries = "".join(f'"{name}" = "generated/{name}"\n' for name in sources)
+    setting.write("project/schema-lsp.toml", f"[generate]\n{entries}")
+    yield f"{label}, beside {SOURCES} sources", is_faulty, setting.write("project/schema.json", text)
+
+
 def requests(setting: Setting) -> None:
     def rows() -> Iterator[list[str]]:
         for label, is_faulty, text in documents(setting.random()):
@@ -61,7 +73,8 @@ def requests(setting: Setting) -> None:
 
 def questions(editor: Editor) -> list[tuple[str, int, Callable[[], Message]]]:
     """Each request with its goal. They are made at a finding where there is one, as a user's would be."""
-    shown = editor.diagnostics
+    # An exact fix, such as a merge, leaves nothing for a hint to say.
+    shown = [diagnostic for diagnostic in editor.diagnostics if diagnostic["code"] == "optional-property"]
     position = shown[len(shown) // 2]["range"]["start"] if shown else editor.cursor
     top = max(position["line"] - 50, 0)
     screen = {"start": {"line": top, "character": 0}, "end": {"line": top + 100, "character": 0}}
