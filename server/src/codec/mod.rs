@@ -83,15 +83,19 @@ impl Codec {
         self.translate(&self.parse(value)?, encode::encode)
     }
 
-    /// Whether an answer fits a branch of a union in the provider schema.
+    /// The validator for a branch of a union in the provider schema.
+    fn provider_branch(&self, id: FormId) -> Option<&Validator> {
+        self.provider_checks.part(self.forms[id].node_id)
+    }
+
     fn fits_branch(&self, id: FormId, answer: &Json) -> bool {
-        self.provider_checks.part(self.forms[id].node_id).is_some_and(|branch| branch.is_valid(answer))
+        self.provider_branch(id).is_some_and(|branch| branch.is_valid(answer))
     }
 
     /// The branch that an answer which fits none was most likely written for.
     fn closest_branch(&self, branches: &[FormId], answer: &Json) -> Option<FormId> {
-        let branch = |id: FormId| self.provider_checks.part(self.forms[id].node_id);
-        branches.iter().copied().min_by_key(|&id| branch(id).map_or(usize::MAX, |it| explain::distance(it, answer)))
+        let distance = |&id: &FormId| self.provider_branch(id).map_or(usize::MAX, |it| explain::distance(it, answer));
+        branches.iter().copied().min_by_key(distance)
     }
 
     /// The source's validator for a branch with residual checks, if another branch could take a value that fails them.

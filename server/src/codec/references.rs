@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::schema::usage::Bodies;
-use crate::schema::vocabulary::{CONSTRAINTS, DEFINITIONS, UNIONS};
-use crate::schema::{build, shape, walk};
+use crate::schema::usage::{self, Bodies};
+use crate::schema::vocabulary::{CONSTRAINTS, UNIONS};
+use crate::schema::{build, shape};
 use crate::syntax::Keyword::*;
-use crate::syntax::{Keywords, Member, Node};
+use crate::syntax::{Member, Node};
 
 /// The validator's compile time grows with the square of this.
 const LONGEST_CHAIN: usize = 25_000;
@@ -14,19 +14,8 @@ const LONGEST_CHAIN: usize = 25_000;
 const MOST_BRANCHES: usize = 2_000_000;
 
 pub(super) fn refuse_long_chains(root: &Node) -> Result<(), String> {
-    let bodies = Bodies::of(root);
-    let mut is_seen = vec![false; bodies.nodes.len()];
-    let mut pending = vec![(Bodies::ROOT, 0)];
-    while let Some((index, length)) = pending.pop() {
-        if std::mem::replace(&mut is_seen[index], true) {
-            continue;
-        }
-        if length > LONGEST_CHAIN {
-            return Err(format!("its references form a chain of more than {LONGEST_CHAIN}, which is the limit"));
-        }
-        walk::each_reference(bodies.nodes[index], &mut |reference| {
-            pending.extend(bodies.target(reference).map(|target| (target, length + 1)));
-        });
+    if Bodies::of(root).depths().into_iter().flatten().any(|depth| depth > LONGEST_CHAIN) {
+        return Err(format!("its references form a chain of more than {LONGEST_CHAIN}, which is the limit"));
     }
     Ok(())
 }
@@ -37,14 +26,8 @@ pub(super) fn open_union_loops(root: &mut Node) -> Result<(), String> {
     let before = root.clone();
     let bodies = Bodies::of(&before);
     let mut loops = Loops { may_loop: may_loop(&bodies), bodies, steps_left: MOST_BRANCHES };
-    let mut index = Bodies::ROOT;
-    loops.open(index, root);
-    root.update_values(DEFINITIONS, |_, _, table| {
-        table.update_values(Keywords::ALL, |_, _, body| {
-            index += 1;
-            loops.open(index, body);
-        });
-    });
+    loops.open(Bodies::ROOT, root);
+    usage::update_definitions(root, |index, body| loops.open(index, body));
     if loops.steps_left == 0 { Err("too many of its unions lead back to themselves".to_owned()) } else { Ok(()) }
 }
 

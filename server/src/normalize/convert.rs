@@ -95,12 +95,10 @@ fn wrap_reference_cycles(source: &Schema<'_>, provider: &mut Node) {
         return;
     }
     let references = source.with_root(provider.clone()).references;
-    provider.update_values(DEFINITIONS, |_, _, table| {
-        table.update_values(Keywords::ALL, |_, _, body| {
-            if references.starts_cycle(body) {
-                *body = Node::object([Member::new(AnyOf, Node::array([body.clone()]))]);
-            }
-        });
+    usage::update_definitions(provider, |_, body| {
+        if references.starts_cycle(body) {
+            *body = Node::object([Member::new(AnyOf, Node::array([body.clone()]))]);
+        }
     });
 }
 

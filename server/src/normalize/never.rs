@@ -29,10 +29,7 @@ pub(super) fn move_upward(rewriter: &mut Rewriter<'_>, root: &mut Node, may_resh
             }
         }
     }
-    let mut pruned = pruned.into_iter().skip(1);
-    root.update_values(DEFINITIONS, |_, _, table| {
-        table.update_values(Keywords::ALL, |_, _, body| *body = pruned.next().expect("each definition has one"));
-    });
+    usage::update_definitions(root, |index, body| *body = std::mem::replace(&mut pruned[index], Node::null()));
     pruner.prune(root);
     if build::is_never(root) {
         return Err(RootIsNever);

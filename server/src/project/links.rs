@@ -8,7 +8,6 @@ use rustc_hash::FxHashMap;
 
 use super::Workspace;
 use super::files::{self, is_inside, normalized};
-
 use crate::syntax::{Document, Format, Lines, Link, Node, Source, Span};
 
 /// Returns every path that the outcome depends on, whether or not it could be read.

@@ -6,7 +6,7 @@ use rustc_hash::FxBuildHasher;
 use super::references::split_reference;
 use super::vocabulary::DEFINITIONS;
 use super::{definitions, walk};
-use crate::syntax::{Keyword, Member, Node};
+use crate::syntax::{Keyword, Keywords, Member, Node};
 
 /// The root and then each of its definitions. A body is known by its index here.
 pub struct Bodies<'n> {
@@ -46,17 +46,31 @@ impl<'n> Bodies<'n> {
         users
     }
 
-    /// For each body, whether the root leads to it.
-    fn reachable(&self) -> Vec<bool> {
-        let mut is_reached = vec![false; self.nodes.len()];
-        let mut pending = vec![Self::ROOT];
-        while let Some(index) = pending.pop() {
-            if !std::mem::replace(&mut is_reached[index], true) {
-                walk::each_reference(self.nodes[index], &mut |reference| pending.extend(self.target(reference)));
+    /// For each body that the root leads to, the references that a depth-first walk follows to get there.
+    pub fn depths(&self) -> Vec<Option<usize>> {
+        let mut depths = vec![None; self.nodes.len()];
+        let mut pending = vec![(Self::ROOT, 0)];
+        while let Some((index, depth)) = pending.pop() {
+            if depths[index].is_none() {
+                depths[index] = Some(depth);
+                walk::each_reference(self.nodes[index], &mut |reference| {
+                    pending.extend(self.target(reference).map(|target| (target, depth + 1)));
+                });
             }
         }
-        is_reached
+        depths
     }
+}
+
+/// Offers each of the root's definitions, after its index among the [`Bodies`].
+pub fn update_definitions(root: &mut Node, mut update: impl FnMut(usize, &mut Node)) {
+    let mut index = Bodies::ROOT;
+    root.update_values(DEFINITIONS, |_, _, table| {
+        table.update_values(Keywords::ALL, |_, _, body| {
+            index += 1;
+            update(index, body);
+        });
+    });
 }
 
 /// With regular references, nothing can use a definition that is not the root's.
@@ -70,8 +84,8 @@ pub fn drop_nested_definitions(root: &mut Node) {
 
 pub fn drop_unreachable(root: &mut Node) {
     if root.keywords().has_any(DEFINITIONS) {
-        let is_reached = Bodies::of(root).reachable();
-        retain_definitions(root, |index| is_reached[index]);
+        let depths = Bodies::of(root).depths();
+        retain_definitions(root, |index| depths[index].is_some());
     }
 }
 
