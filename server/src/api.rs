@@ -54,7 +54,7 @@ pub fn check(text: &str, format: Format, profile: &'static Profile) -> Vec<Diagn
 /// The provider schema, or the request or tool list with each of its schemas converted.
 pub fn convert(text: &str, format: Format, profile: &'static Profile) -> Result<serde_json::Value, Unconvertible> {
     let document = parse(text, format)?;
-    let converted = convert_document(&document, &Contents::of(&document.main.root, true), profile);
+    let converted = convert_document(&document, &Contents::of(&document.main, true), profile);
     converted
         .map(|(provider, _)| provider.to_json())
         .map_err(|findings| Unconvertible(diagnostics(text, Some(&document), findings)))

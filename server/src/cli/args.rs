@@ -76,6 +76,9 @@ pub struct Check {
     /// How to print the findings
     #[arg(long, value_enum, default_value_t)]
     pub format: ReportFormat,
+    /// Hold MCP tools and bare schemas to all of strict mode's rules, whatever the config says
+    #[arg(long)]
+    pub strict: bool,
     /// Fail on warnings too
     #[arg(long)]
     pub deny_warnings: bool,

@@ -25,7 +25,7 @@ fn schemas<'d>(contents: &Contents<'d>, loaded: &Loaded<'_>) -> Result<Vec<Found
 pub fn convert(options: &args::Convert, workspace: &Workspace) -> Result<Exit, Stop> {
     let loaded = Loaded::open(options.file.as_deref(), &options.models, workspace, Exit::Rejected)?;
     let (document, profile) = (&*loaded.document, loaded.profile);
-    let contents = Contents::of(&document.main.root, true);
+    let contents = Contents::of(&document.main, true);
     let schemas = schemas(&contents, &loaded)?;
     let refuse = |obstacles: Vec<_>| loaded.refuse(&obstacles, Exit::Rejected);
     let (output, conversions) = if options.packaging.is_some() || options.name.is_some() {
@@ -90,7 +90,7 @@ pub fn preview(options: &args::Preview, workspace: &Workspace) -> Result<Exit, S
         }
     };
     let mut previews = Vec::new();
-    for found in schemas(&Contents::of(&document.main.root, true), &loaded)? {
+    for found in schemas(&Contents::of(&document.main, true), &loaded)? {
         let conversion = Conversion::of(document, &found, loaded.profile)
             .map_err(|obstacles| loaded.refuse(&obstacles, Exit::Rejected))?;
         previews.push(Preview::new(document, &found, &conversion, loaded.profile, &mut place));

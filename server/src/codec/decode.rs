@@ -1,11 +1,11 @@
 //! From an answer to a value.
 
-use jsonschema::Validator;
 use serde_json::{Map, Value as Json};
 
 use super::Codec;
 use super::form::{ArrayForm, Form, FormId, ObjectForm, OpenUnions, Pairs, ROOT};
 use super::problem::Faults;
+use super::validators::Validator;
 use crate::rewrite::{NullMeaning, REST_KEY, WRAPPER_KEY};
 use crate::schema::Types;
 use crate::syntax::{Node, Span, Value, parse_value, pointer};

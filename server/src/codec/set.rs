@@ -28,7 +28,7 @@ impl CodecSet {
         profile: &'static Profile,
         name: Option<&str>,
     ) -> Result<Self, Vec<Finding>> {
-        let contents = Contents::of(&document.main.root, true);
+        let contents = Contents::of(&document.main, true);
         let mut entries = Vec::new();
         for found in contents.schemas().iter().filter(|found| name.is_none() || found.name() == name) {
             let codec = Codec::compile(document.clone(), found, Conversion::of(document, found, profile)?, profile)

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use jsonschema::{Draft, PatternOptions, Registry, Validator};
+pub(super) use jsonschema::Validator;
+use jsonschema::{Draft, PatternOptions, Registry};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashMap;
 use serde_json::json;
@@ -97,9 +98,10 @@ impl Validators {
         self.whole.get_or_init(|| self.compile("")).as_ref().map_err(String::clone)
     }
 
-    pub fn part(&self, key: usize) -> Option<&Validator> {
-        let (at, validator) = self.parts.get(&key)?;
-        validator.get_or_init(|| self.compile(at)).as_ref().ok()
+    /// `None` where no branch or definition has this key.
+    pub fn part(&self, key: usize) -> Result<Option<&Validator>, String> {
+        let Some((at, validator)) = self.parts.get(&key) else { return Ok(None) };
+        validator.get_or_init(|| self.compile(at)).as_ref().map(Some).map_err(String::clone)
     }
 }
 

@@ -35,12 +35,9 @@ pub fn review(model: &Model, profile: &'static Profile, sources: &mut Sources) -
     };
     match Document::parse(&model.name, text.clone(), Format::Json) {
         Ok(document) => {
-            for finding in rules::check_document(
-                &document,
-                &Contents::of(&document.main.root, true),
-                profile,
-                rules::Detail::Messages,
-            ) {
+            for finding in
+                rules::check_document(&document, &Contents::of(&document.main, true), profile, rules::Detail::Messages)
+            {
                 findings.push(in_source(finding, &document, prefix, model.language, &outline, sources));
             }
         }

@@ -69,7 +69,8 @@ impl Workspace {
     }
 
     /// `None` for a file that is none of our business.
-    pub fn analyze(&self, input: Input, settings: Settings) -> Option<Analysis> {
+    pub fn analyze(&self, input: Input, mut settings: Settings) -> Option<Analysis> {
+        settings.strict = self.forces_strict.then_some(true).or(settings.strict);
         let is_wanted = input.is_named || settings.generates.is_some();
         if !is_wanted && (settings.is_excluded || input.path.as_deref().is_some_and(discover::is_never_a_schema)) {
             return None;
@@ -87,7 +88,7 @@ impl Workspace {
             stale_output: None,
         };
         match parsed {
-            Ok(mut document) if !Contents::of(&document.main.root, is_wanted).is_empty() => {
+            Ok(mut document) if !Contents::of(&document.main, is_wanted).is_empty() => {
                 analysis.dependencies = self.link(&mut document, &analysis.input);
                 self.check(&mut analysis, Arc::new(document));
             }
@@ -100,7 +101,7 @@ impl Workspace {
     }
 
     fn check(&self, analysis: &mut Analysis, document: Arc<Document>) {
-        let contents = Contents::of(&document.main.root, true);
+        let contents = Contents::of(&document.main, true).with_strict(analysis.settings.strict);
         // In a source, whether a finding has a fix decides whether it is one.
         let detail = if analysis.settings.is_source() { Detail::Everything } else { self.detail };
         let mut findings = rules::check_document(&document, &contents, analysis.profile, detail);
@@ -143,7 +144,8 @@ impl Settings {
 
 impl Analysis {
     pub fn contents(&self) -> Contents<'_> {
-        self.document.as_ref().map(|document| Contents::of(&document.main.root, true)).unwrap_or_default()
+        let contents = self.document.as_ref().map(|document| Contents::of(&document.main, true));
+        contents.unwrap_or_default().with_strict(self.settings.strict)
     }
 
     /// Whether fixes may edit this file. YAML and sources get a generated file instead.

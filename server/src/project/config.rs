@@ -34,6 +34,7 @@ pub struct Config {
 
 struct Layer {
     profile: Option<&'static Profile>,
+    strict: Option<bool>,
     severities: Vec<(&'static str, Option<Severity>)>,
 }
 
@@ -41,6 +42,8 @@ struct Layer {
 #[derive(Clone, Default)]
 pub struct Settings {
     pub profile: Option<&'static Profile>,
+    /// Whether schemas that have no `strict` field of their own are held to the strict rules.
+    pub strict: Option<bool>,
     /// Later entries win. `None` turns a rule off.
     pub severities: Vec<(&'static str, Option<Severity>)>,
     pub is_excluded: bool,
@@ -76,6 +79,7 @@ type Table = BTreeMap<Spanned<String>, Spanned<String>>;
 #[serde(default, deny_unknown_fields)]
 struct Written {
     profile: Option<Spanned<String>>,
+    strict: Option<bool>,
     include: Option<Vec<Spanned<String>>>,
     exclude: Vec<Spanned<String>>,
     fix: Vec<Spanned<String>>,
@@ -91,6 +95,7 @@ struct Written {
 struct WrittenOverride {
     files: Vec<Spanned<String>>,
     profile: Option<Spanned<String>>,
+    strict: Option<bool>,
     #[serde(default)]
     rules: Table,
 }
@@ -109,9 +114,9 @@ impl Config {
     fn read(root: &Path, text: &str) -> Result<Self, Fault> {
         let written: Written =
             toml::from_str(text).map_err(|error| (error.span().unwrap_or_default(), reworded(error.message())))?;
-        let mut layers = vec![(None, layer(written.profile.as_ref(), &written.rules)?)];
+        let mut layers = vec![(None, layer(written.profile.as_ref(), written.strict, &written.rules)?)];
         for entry in &written.overrides {
-            layers.push((Some(globs(&entry.files)?), layer(entry.profile.as_ref(), &entry.rules)?));
+            layers.push((Some(globs(&entry.files)?), layer(entry.profile.as_ref(), entry.strict, &entry.rules)?));
         }
         Ok(Self {
             root: root.to_owned(),
@@ -140,6 +145,7 @@ impl Config {
             self.layers.iter().filter(|(files, _)| files.as_ref().is_none_or(|files| files.is_match(relative)))
         {
             settings.profile = layer.profile.or(settings.profile);
+            settings.strict = layer.strict.or(settings.strict);
             settings.severities.extend(&layer.severities);
         }
         settings
@@ -166,7 +172,7 @@ fn reworded(message: &str) -> String {
     }
 }
 
-fn layer(profile: Option<&Spanned<String>>, rules: &Table) -> Result<Layer, Fault> {
+fn layer(profile: Option<&Spanned<String>>, strict: Option<bool>, rules: &Table) -> Result<Layer, Fault> {
     const LEVELS: [(&str, Option<Severity>); 4] = [
         ("error", Some(Severity::Error)),
         ("warning", Some(Severity::Warning)),
@@ -185,7 +191,11 @@ fn layer(profile: Option<&Spanned<String>>, rules: &Table) -> Result<Layer, Faul
         let known = LEVELS.iter().find(|(name, _)| name == level.get_ref());
         Ok((rule.code, known.ok_or_else(|| fault("severity", level, LEVELS.map(|(name, _)| name).into()))?.1))
     };
-    Ok(Layer { profile: profile.transpose()?, severities: rules.iter().map(severity).collect::<Result<_, Fault>>()? })
+    Ok(Layer {
+        strict,
+        profile: profile.transpose()?,
+        severities: rules.iter().map(severity).collect::<Result<_, Fault>>()?,
+    })
 }
 
 /// As in .gitignore, a pattern with no slash matches at any depth, and a folder matches all under it.

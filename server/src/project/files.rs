@@ -145,7 +145,13 @@ impl Stamp {
 
 pub fn format_of(path: &Path) -> Option<Format> {
     let extension = path.extension()?;
-    let formats = [("json", Format::Json), ("jsonc", Format::Jsonc), ("yaml", Format::Yaml), ("yml", Format::Yaml)];
+    let formats = [
+        ("json", Format::Json),
+        ("jsonc", Format::Jsonc),
+        ("yaml", Format::Yaml),
+        ("yml", Format::Yaml),
+        ("jsonl", Format::JsonLines),
+    ];
     formats.into_iter().find(|(known, _)| extension.eq_ignore_ascii_case(known)).map(|(_, format)| format)
 }
 

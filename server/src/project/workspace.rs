@@ -46,6 +46,8 @@ pub struct Workspace {
     pub forced_profile: Option<&'static Profile>,
     /// From an editor's settings. The config wins over it.
     pub default_profile: Option<&'static Profile>,
+    /// From a flag. It wins over the config's `strict`.
+    pub forces_strict: bool,
     pub detail: Detail,
     /// The editor's texts, which win over the disk.
     pub buffers: Option<Buffers>,

@@ -168,6 +168,21 @@ pub const NAME_PATTERN: Evidence = Evidence {
     url: "https://github.com/nanbingxyz/5ire/issues/33",
 };
 
+pub const HUGE_BOUND: Evidence = Evidence {
+    what: "A refusal reported to traceroot",
+    date: "2026-08-20",
+    url: "https://github.com/traceroot-ai/traceroot/issues/1971",
+};
+pub const BRACED_ESCAPE: Evidence = Evidence {
+    what: "A refusal of a braced Unicode escape, reported to clodex",
+    date: "2026-09-09",
+    url: "https://github.com/bman654/clodex/issues/198",
+};
+pub const KEY_PATTERN: Evidence = Evidence {
+    what: "A refusal of a `patternProperties` key, reported to clodex",
+    date: "2026-09-09",
+    url: "https://github.com/bman654/clodex/issues/197",
+};
 pub const JSON: Evidence =
     Evidence { what: "RFC 8259, the JSON standard", date: "2017-12", url: "https://www.rfc-editor.org/rfc/rfc8259" };
 

@@ -1,7 +1,7 @@
 //! Finds the schemas in a document: bare, or inside requests, formats, tools and MCP listings.
 
 use super::sniff;
-use crate::syntax::{Member, Node, pointer};
+use crate::syntax::{Member, Node, Source, pointer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -53,6 +53,7 @@ impl<'d> Holder<'d> {
 pub struct Found<'d> {
     pub root: &'d Node,
     pub holder: Option<Holder<'d>>,
+    strict_setting: Option<bool>,
 }
 
 impl<'d> Found<'d> {
@@ -71,7 +72,12 @@ impl<'d> Found<'d> {
 
     /// Whether it is held to the strict rules.
     pub fn is_strict(&self) -> bool {
-        matches!(self.purpose(), Purpose::Bare | Purpose::McpTool) || self.is_declared_strict()
+        match self.purpose() {
+            Purpose::Bare => self.strict_setting.unwrap_or(true),
+            // Clients send these without `strict`.
+            Purpose::McpTool => self.strict_setting.unwrap_or(false),
+            Purpose::Format | Purpose::Tool => self.is_declared_strict(),
+        }
     }
 
     pub fn pointer(&self, document_root: &Node) -> String {
@@ -89,12 +95,13 @@ pub struct Contents<'d> {
     /// The `"type": "json_object"` members of formats.
     pub json_modes: Vec<&'d Member>,
     is_request: bool,
+    strict_setting: Option<bool>,
 }
 
 impl<'d> Contents<'d> {
     /// With `assume_schema`, a document that is nothing else is taken for a bare schema.
-    pub fn of(root: &'d Node, assume_schema: bool) -> Self {
-        let mut contents = Self::default();
+    pub fn of(source: &'d Source, assume_schema: bool) -> Self {
+        let (root, mut contents) = (&source.root, Self::default());
         if sniff::is_schema(root) {
             contents.bare = Some(root);
         } else if assume_schema || !sniff::follows_another_schema(root) {
@@ -106,17 +113,30 @@ impl<'d> Contents<'d> {
         contents
     }
 
+    /// The user's choice for the schemas that have no `strict` field of their own.
+    pub fn with_strict(self, strict_setting: Option<bool>) -> Self {
+        Self { strict_setting, ..self }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.bare.is_none() && self.holders.is_empty() && self.json_modes.is_empty()
     }
 
     /// In the order of the text.
     pub fn schemas(&self) -> Vec<Found<'d>> {
-        let held = self
-            .holders
-            .iter()
-            .filter_map(|holder| Some(Found { root: &holder.schema()?.value, holder: Some(holder.clone()) }));
-        let mut schemas: Vec<_> = self.bare.map(|root| Found { root, holder: None }).into_iter().chain(held).collect();
+        let held = self.holders.iter().filter_map(|holder| {
+            Some(Found {
+                root: &holder.schema()?.value,
+                holder: Some(holder.clone()),
+                strict_setting: self.strict_setting,
+            })
+        });
+        let mut schemas: Vec<_> = self
+            .bare
+            .map(|root| Found { root, holder: None, strict_setting: self.strict_setting })
+            .into_iter()
+            .chain(held)
+            .collect();
         schemas.sort_by_key(|found| found.root.span);
         schemas
     }

@@ -50,6 +50,12 @@ pub fn is_schema(node: &Node) -> bool {
     is_mostly_keywords && (declares_properties || combines || refers)
 }
 
+/// What a document plainly is, if that is no schema. It reads after "is".
+pub fn other_kind(root: &Node) -> Option<&'static str> {
+    let describes_api = root.text_field("openapi").or(root.text_field("swagger")).is_some();
+    (describes_api && !is_schema(root)).then_some("an OpenAPI description")
+}
+
 fn is_subschema(node: &Node) -> bool {
     Types::declared(node).is_some() || node.keywords().has_any(COMPOSITION.and(LITERALS).with(Properties))
 }

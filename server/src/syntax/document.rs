@@ -16,6 +16,8 @@ pub enum Format {
     Jsonc,
     /// One YAML 1.2 document.
     Yaml,
+    /// One JSON document on each line, as in a batch or fine-tuning file.
+    JsonLines,
 }
 
 /// One text and its tree. Its spans start at `base`, so that a span also tells its file.
@@ -41,7 +43,7 @@ impl Source {
         let content = text.strip_prefix('\u{feff}').unwrap_or(&text);
         let start = base + text.len() - content.len();
         let Parsed { root, notes, comments, extension } = match format {
-            Format::Json | Format::Jsonc => json::parse(content, start)?,
+            Format::Json | Format::Jsonc | Format::JsonLines => json::parse(content, start)?,
             Format::Yaml => yaml::parse(content, start)?,
         };
         Ok(Self { name: name.to_owned(), text, format, base, root, notes, comments, extension })
@@ -59,12 +61,14 @@ pub struct Document {
     pub linked: Vec<Source>,
     /// By the span of the reference's value.
     pub links: FxHashMap<Span, Link>,
+    /// The subschemas of the main file that another file uses where something else judges the same value.
+    pub judged_elsewhere: Vec<Span>,
 }
 
 impl Document {
     pub fn parse(name: &str, text: impl Into<Arc<String>>, format: Format) -> Result<Self, SyntaxError> {
         let main = Source::parse(name, text.into(), format, 0)?;
-        Ok(Self { main, linked: Vec::new(), links: FxHashMap::default() })
+        Ok(Self { main, linked: Vec::new(), links: FxHashMap::default(), judged_elsewhere: Vec::new() })
     }
 
     pub fn source_of(&self, span: Span) -> &Source {

@@ -45,7 +45,7 @@ fn codec(flow: &str) -> Codec {
 /// The pointers of the residual checks.
 fn residuals(flow: &str) -> Vec<String> {
     let document = Document::parse("", flow.to_owned(), Format::Yaml).unwrap();
-    let contents = crate::schema::envelope::Contents::of(&document.main.root, true);
+    let contents = crate::schema::envelope::Contents::of(&document.main, true);
     let (_, conversions) = crate::normalize::convert_document(&document, &contents, Profile::OPENAI).ok().unwrap();
     conversions[0].residuals.iter().map(|residual| document.pointer(residual.origin)).collect()
 }

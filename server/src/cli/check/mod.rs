@@ -45,6 +45,7 @@ pub fn run(options: &Check, mut workspace: Workspace) -> Result<Exit, Stop> {
     if !options.fix && !options.diff && !options.format.shows_details() {
         workspace.detail = Detail::Messages;
     }
+    workspace.forces_strict = options.strict;
     let workspace = &workspace;
     let mut summary = Summary::default();
     let targets = targets::find(options, workspace, &mut summary.failures)?;

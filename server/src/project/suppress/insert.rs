@@ -10,13 +10,13 @@ use crate::syntax::{Edit, Format, Member, Source, Span, edits};
 
 /// `$comment` is a schema's keyword, so plain JSON has no place for a directive outside a schema.
 pub fn can_hide(source: &Source, finding: &Finding) -> bool {
-    source.format != Format::Json || host_of(source, finding).is_some()
+    !matches!(source.format, Format::Json | Format::JsonLines) || host_of(source, finding).is_some()
 }
 
 /// The edits that hide `finding`: a comment where the language has them, and else `$comment`.
 pub fn edits_to_hide(source: &Source, finding: &Finding) -> Option<Vec<Edit>> {
     let directive = format!("{DIRECTIVE} {}", finding.rule.code);
-    if source.format == Format::Json {
+    if matches!(source.format, Format::Json | Format::JsonLines) {
         let mut root = source.root.clone();
         let node = pointer::get_mut(&mut root, &pointer::to(&source.root, host_of(source, finding)?))?;
         match node.text(Comment) {
@@ -45,7 +45,7 @@ pub fn edits_to_hide(source: &Source, finding: &Finding) -> Option<Vec<Edit>> {
 
 /// The innermost subschema that covers the finding and can take `$comment`, which `$ref` cannot.
 fn host_of(source: &Source, finding: &Finding) -> Option<Span> {
-    let schemas = Contents::of(&source.root, true).schemas();
+    let schemas = Contents::of(source, true).schemas();
     let mut node = schemas.iter().find(|found| found.root.span.contains(finding.at))?.root;
     let named = pointer::descend(node, finding.at).last().map(|step| step.node().span);
     let mut host = None;

@@ -36,7 +36,7 @@ pub(super) fn apply(source: &Source, findings: &mut Vec<Finding>) -> Vec<Finding
         .filter(|(_, text)| text.contains(DIRECTIVE));
     let mut written: Vec<(Span, &str, Span)> =
         in_comments.map(|(at, text)| (at, text, comment_scope(source, at))).collect();
-    find_in_keywords(&source.root, &mut written);
+    find_in_keywords(source, &mut written);
     let mut directives: Vec<Directive<'_>> = written
         .into_iter()
         .flat_map(|(at, text, scope)| {
@@ -85,12 +85,13 @@ fn codes(text: &str) -> Vec<&str> {
 }
 
 /// A `$comment` covers its subschema and the key that holds it. In data it is only data.
-fn find_in_keywords<'a>(root: &'a Node, found: &mut Vec<(Span, &'a str, Span)>) {
+fn find_in_keywords<'a>(source: &'a Source, found: &mut Vec<(Span, &'a str, Span)>) {
+    let root = &source.root;
     let scope = |node: &Node| match pointer::descend(root, node.span).last() {
         Some(Step::Member(member)) => member.span(),
         _ => node.span,
     };
-    for schema in Contents::of(root, true).schemas() {
+    for schema in Contents::of(source, true).schemas() {
         walk::each_node(schema.root, &mut |node| {
             if let Some(comment) = node.get(Comment)
                 && let Some(text) = comment.as_str().filter(|text| text.contains(DIRECTIVE))
