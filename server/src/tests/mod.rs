@@ -9,6 +9,8 @@ mod generated;
 mod layers;
 mod properties;
 mod quick_fixes;
+mod references;
+mod requests;
 mod rewrites;
 
 use serde_json::Value as Json;

@@ -1,0 +1,1 @@
+//! References, dialects and patterns in the codec.

@@ -1,0 +1,1 @@
+//! Requests, tool lists and replies.

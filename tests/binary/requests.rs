@@ -1,0 +1,1 @@
+//! Requests, tool lists, batch files and replies, through the command line.

@@ -1,0 +1,1 @@
+//! What may be written, and what a failed or concurrent write leaves.
