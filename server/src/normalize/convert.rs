@@ -1,14 +1,14 @@
 //! The provider schema: every fix, and then nothing that is not known to pass.
 
-use super::{Normalized, Reshape, Residual, RootIsNever, Selection, fix, normalize, outcome};
+use super::{Normalized, Reshape, Residual, RootIsNever, Selection, normalize, outcome};
 use crate::profile::Profile;
 use crate::rewrite::Plan;
 use crate::rules::{self, Detail, Finding, Mode, Severity};
-use crate::schema::envelope::{Contents, Found, Purpose};
+use crate::schema::envelope::Found;
 use crate::schema::vocabulary::{DEFINITIONS, KNOWN_TO_PASS};
 use crate::schema::{Schema, definitions, usage, walk};
 use crate::syntax::Keyword::*;
-use crate::syntax::{Document, Keywords, Member, Node, pointer};
+use crate::syntax::{Document, Keywords, Member, Node};
 
 pub struct Conversion {
     pub provider: Node,
@@ -100,36 +100,4 @@ fn wrap_reference_cycles(source: &Schema<'_>, provider: &mut Node) {
             *body = Node::object([Member::new(AnyOf, Node::array([body.clone()]))]);
         }
     });
-}
-
-/// The document with each schema converted and marked strict, and those conversions in order.
-pub fn convert_document(
-    document: &Document,
-    contents: &Contents<'_>,
-    profile: &'static Profile,
-) -> Result<(Node, Vec<Conversion>), Vec<Finding>> {
-    let original = &document.main.root;
-    let mut root = original.clone();
-    let (mut conversions, mut obstacles) = (Vec::new(), Vec::new());
-    for found in contents.schemas() {
-        match Conversion::of(document, &found, profile) {
-            Ok(conversion) => {
-                fix::replace_schema(&mut root, &found.pointer(original), conversion.provider.clone());
-                conversions.push(conversion);
-            }
-            Err(findings) => obstacles.extend(findings),
-        }
-    }
-    if !obstacles.is_empty() {
-        return Err(obstacles);
-    }
-    for holder in
-        contents.holders.iter().filter(|holder| holder.purpose != Purpose::McpTool && holder.schema().is_some())
-    {
-        pointer::get_mut(&mut root, &pointer::to(original, holder.node.span))
-            .into_iter()
-            .for_each(rules::envelope::make_strict);
-    }
-    fix::fix_envelopes(&mut root, original, contents, profile, &Selection::Conversion);
-    Ok((root, conversions))
 }

@@ -2,6 +2,7 @@
 //! `--fix`, and selecting all gives `convert`, the preview and the codec's plan.
 
 mod convert;
+mod document;
 mod examples;
 mod fix;
 mod hoist;
@@ -14,7 +15,8 @@ pub mod preview;
 mod selection;
 mod traverse;
 
-pub use convert::{Conversion, convert_document};
+pub use convert::Conversion;
+pub use document::convert_document;
 pub use fix::{Fixed, fix_document};
 pub use outcome::{Reshape, Residual};
 pub use packaging::Packaging;
