@@ -1,6 +1,8 @@
 //! What must hold for any input. The unit tests, the property tests and the fuzz targets all
 //! assert it through these functions.
 
+use std::path::PathBuf;
+
 use crate::normalize::Selection;
 use crate::project::files::Text;
 use crate::project::{Analysis, Input, Workspace};
@@ -9,13 +11,13 @@ use crate::syntax::{Format, apply_edits};
 use crate::{Codec, Profile};
 
 pub(crate) fn analyze(text: &str, profile: &'static Profile) -> Analysis {
-    let input = Input {
-        name: String::new(),
-        path: None,
-        text: Text::new(text.to_owned()),
-        format: Format::Jsonc,
-        is_named: true,
-    };
+    analyze_at(None, text, profile)
+}
+
+/// With a `path`, references to the files beside it are followed.
+pub(crate) fn analyze_at(path: Option<PathBuf>, text: &str, profile: &'static Profile) -> Analysis {
+    let input =
+        Input { name: String::new(), path, text: Text::new(text.to_owned()), format: Format::Jsonc, is_named: true };
     Workspace::new(Vec::new(), Some(profile))
         .analyze(input, Default::default())
         .unwrap_or_else(|| analyze("{}", profile))
@@ -25,7 +27,7 @@ pub(crate) fn analyze(text: &str, profile: &'static Profile) -> Analysis {
 pub(crate) fn fixed(before: &Analysis, selection: &Selection) -> Analysis {
     let old = &before.input.text.content;
     let new = apply_edits(old, &before.fix(selection, true).edits);
-    let after = analyze(&new, before.profile);
+    let after = analyze_at(before.input.path.clone(), &new, before.profile);
     let Some(source) = before.document.as_ref().map(|document| &document.main) else { return after };
     assert!(after.document.is_some(), "the fixed text does not parse:\n{old}\n{new}");
     for comment in &source.comments {
@@ -48,10 +50,14 @@ pub fn checking(text: &str, format: Format, profile: &'static Profile) {
 
 /// Each fix and suggestion gives a text that parses, and fixing everything again changes nothing.
 pub fn fixing(text: &str, profile: &'static Profile) {
-    let analysis = analyze(text, profile);
+    fixing_analysis(&analyze(text, profile));
+}
+
+pub(crate) fn fixing_analysis(analysis: &Analysis) {
+    let text = &analysis.input.text.content;
     for finding in analysis.findings.iter().take(6) {
-        fixed(&analysis, &only(finding));
-        fixed(&analysis, &Selection::Suggestion((finding.rule.code, finding.at)));
+        fixed(analysis, &only(finding));
+        fixed(analysis, &Selection::Suggestion((finding.rule.code, finding.at)));
     }
     // A schema with malformed keywords or lost references has no final state to reach, and a fix can
     // move a finding out from under a suppression.
@@ -61,7 +67,7 @@ pub fn fixing(text: &str, profile: &'static Profile) {
         return;
     }
     for selection in [Analysis::safe_fixes, Analysis::all_fixes] {
-        let once = fixed(&analysis, &selection(&analysis));
+        let once = fixed(analysis, &selection(analysis));
         let twice = fixed(&once, &selection(&once));
         let tree = |analysis: &Analysis| {
             analysis.document.as_ref().map(|document| document.main.root.to_string()).unwrap_or_default()
@@ -95,9 +101,7 @@ pub fn translating(schema: &str, data: &str, profile: &'static Profile) {
         codec.decode(data).err().is_none_or(|problems| !problems.is_empty()),
         "no reason for {data} under:\n{schema}"
     );
-    if let Ok(answer) = codec.encode(data).map(|answer| answer.to_string())
-        && crate::syntax::parse_value(&answer).is_ok()
-    {
+    if let Ok(answer) = codec.encode(data).map(|answer| answer.to_string()) {
         assert!(codec.decode(&answer).is_ok(), "{answer} does not decode under:\n{schema}");
     }
 }

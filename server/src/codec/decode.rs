@@ -2,58 +2,56 @@
 
 use serde_json::{Map, Value as Json};
 
-use super::Codec;
-use super::form::{ArrayForm, Form, FormId, ObjectForm, OpenUnions, Pairs, ROOT};
+use super::branches::{Choices, Side, Visit, cannot_validate, only_member};
+use super::form::{ArrayForm, Form, FormId, ObjectForm, Pairs, Property, ROOT};
 use super::problem::Faults;
 use super::validators::Validator;
+use super::{Codec, explain, nulls};
 use crate::rewrite::{NullMeaning, REST_KEY, WRAPPER_KEY};
 use crate::schema::Types;
-use crate::syntax::{Node, Span, Value, parse_value, pointer};
-
-/// How many times one answer may go back to try another branch. Past it, the first try counts.
-pub(super) const MOST_RETRIES: usize = 10_000;
-/// How many nulls are tried one at a time to learn which of them must stay.
-const MOST_NULLS_TRIED: usize = 64;
+use crate::syntax::{Node, Span, Value, parse_value};
 
 type Decoded = Result<Json, Faults>;
 
 pub(super) fn decode(codec: &Codec, answer: &Node) -> Decoded {
-    let validator = codec.source_checks.whole().map_err(|reason| Faults::one(Span::GENERATED, reason))?;
-    Decoder { codec, keeps_nulls: false, retries: MOST_RETRIES, open: OpenUnions::default() }
-        .validated(ROOT, answer, validator)
+    let validator = codec.source_checks.whole().map_err(cannot_validate)?;
+    Decoder { codec, keeps_nulls: false, choices: Choices::default() }.validated(ROOT, answer, validator)
 }
 
 struct Decoder<'c> {
     codec: &'c Codec,
     /// A null that could mean either is kept, not taken for an absent property.
     keeps_nulls: bool,
-    retries: usize,
-    open: OpenUnions,
+    choices: Choices,
 }
 
 impl Decoder<'_> {
     /// Decodes and validates. Where an absent property makes the value invalid, its null stays.
     fn validated(&mut self, id: FormId, answer: &Node, validator: &Validator) -> Decoded {
         let value = self.value(id, answer)?;
-        if validator.is_valid(&value) {
+        // The caller that keeps the nulls has validated the branches without them.
+        if self.keeps_nulls || validator.is_valid(&value) {
             return Ok(value);
         }
         let faults = self.codec.source_checks.faults(validator, &value, &self.codec.residuals);
         // Reading two equal items differently would repair the data.
-        if !self.keeps_nulls && !faults.0.iter().any(|fault| fault.is_repeat) && self.may_retry() {
-            self.keeps_nulls = true;
-            let with_nulls = self.value(id, answer);
-            self.keeps_nulls = false;
-            if let Some(valid) = with_nulls.ok().and_then(|with_nulls| fewest_nulls(&value, with_nulls, validator)) {
-                return Ok(valid);
-            }
+        if faults.0.iter().any(|fault| fault.is_repeat) {
+            return Err(faults);
         }
-        Err(faults)
+        self.with_needed_nulls(id, answer, &value, validator)?.ok_or(faults)
     }
 
-    fn may_retry(&mut self) -> bool {
-        self.retries = self.retries.saturating_sub(1);
-        self.retries > 0
+    fn with_needed_nulls(
+        &mut self,
+        id: FormId,
+        answer: &Node,
+        without: &Json,
+        validator: &Validator,
+    ) -> Result<Option<Json>, Faults> {
+        self.keeps_nulls = true;
+        let with_nulls = self.value(id, answer);
+        self.keeps_nulls = false;
+        with_nulls.map_or(Ok(None), |with_nulls| nulls::fewest(without, with_nulls, validator))
     }
 
     fn value(&mut self, id: FormId, answer: &Node) -> Decoded {
@@ -62,17 +60,28 @@ impl Decoder<'_> {
             return Ok(answer.to_json());
         }
         let (form, origin) = self.codec.forms.resolve(id);
-        self.resolved(form, answer).map_err(|faults| faults.or_at(origin))
+        let value = self.resolved(form, answer).map_err(|faults| faults.or_at(origin))?;
+        // An object's own conditions settle its nulls here, so that a long list of such objects stays cheap.
+        if form.is_loosened
+            && !self.keeps_nulls
+            && has_doubtful_null(form, answer)
+            && let Some(validator) = self.codec.source_part(form.origin)?
+            && !validator.is_valid(&value)
+        {
+            return Ok(self.with_needed_nulls(id, answer, &value, validator)?.unwrap_or(value));
+        }
+        Ok(value)
     }
 
     fn resolved(&mut self, form: &Form, answer: &Node) -> Decoded {
         if !form.branches.is_empty() {
-            let candidates = self.open.enter(&self.codec.forms, form, answer, |branch| branch.answer_types);
-            let outcome = self.union(form, &candidates, answer);
-            self.open.leave();
-            return outcome;
+            return self.union(form, answer);
         }
         match (&answer.value, &form.object, &form.array) {
+            // A model that leaves out the wrapper has still answered, if only this branch takes the answer.
+            (_, Some(ObjectForm::Case(key, inner)), _) => {
+                self.value(*inner, only_member(answer, key).unwrap_or(answer))
+            }
             (Value::Object(_), Some(object), _) => self.object(object, answer),
             (Value::Array(items), _, Some(ArrayForm::List(item))) => Ok(Json::Array(self.items(*item, items, 0)?)),
             (Value::Array(_), _, Some(ArrayForm::Pairs(pairs))) => {
@@ -88,28 +97,75 @@ impl Decoder<'_> {
         }
     }
 
-    /// Takes the first branch that the answer fits and that validates.
-    fn union(&mut self, union: &Form, candidates: &[FormId], answer: &Node) -> Decoded {
-        let first = match *candidates {
-            [] => return unchanged(union, answer),
-            [only] => return self.branch(union, only, answer),
-            [first, ..] => first,
+    fn union(&mut self, union: &Form, answer: &Node) -> Decoded {
+        let forms = &self.codec.forms;
+        if let Some(only) = forms.plain_choice(union, answer, Side::Answer) {
+            return self.branch(union, only, answer);
+        }
+        let candidates = self.choices.enter(forms, union, answer, Side::Answer);
+        let outcome = match (&candidates[..], self.choices.made.get(&Visit::of(union, answer))) {
+            ([], _) => unchanged(union, answer),
+            (&[only], _) | (_, Some(&only)) => self.branch(union, only, answer),
+            _ => self.choose(union, &candidates, answer).and_then(|(id, outcome)| {
+                self.choices.made.insert(Visit::of(union, answer), id);
+                outcome
+            }),
         };
-        let (codec, json) = (self.codec, answer.to_json());
-        let mut fitting = candidates.iter().copied().filter(|&id| codec.fits_branch(id, &json));
-        let Some(chosen) = fitting.next() else {
-            // The source's own validator says best what is wrong with it.
-            return self.value(codec.closest_branch(candidates, &json).unwrap_or(first), answer);
+        self.choices.leave(union, answer);
+        outcome
+    }
+
+    /// Takes the first branch that the answer fits and that validates. Failing that, the first that it fits,
+    /// or else the closest, says what is wrong.
+    fn choose(&mut self, union: &Form, candidates: &[FormId], answer: &Node) -> Result<(FormId, Decoded), Faults> {
+        let codec = self.codec;
+        let own_checks = if union.is_loosened { codec.source_part(union.origin)? } else { None };
+        let passes = |outcome: &Decoded| {
+            outcome.as_ref().is_ok_and(|value| own_checks.is_none_or(|checks| checks.is_valid(value)))
         };
-        self.branch(union, chosen, answer).or_else(|faults| {
-            fitting.find_map(|other| self.may_retry().then(|| self.branch(union, other, answer).ok())?).ok_or(faults)
-        })
+        let (mut first_fitting, mut unfitting) = (None, Vec::new());
+        for &id in candidates {
+            if !codec.fits_branch(id, &answer.to_json())? {
+                unfitting.push(id);
+                continue;
+            }
+            let outcome = self.branch(union, id, answer);
+            if passes(&outcome) {
+                return Ok((id, outcome));
+            }
+            first_fitting.get_or_insert((id, outcome));
+        }
+        // An answer without its wrapper fits nothing, but it may still stand for a valid value.
+        let may_lack_wrapper = |id: FormId| first_fitting.is_none() || codec.forms.without_case(id) != id;
+        for &id in unfitting.iter().filter(|&&id| may_lack_wrapper(id)) {
+            let Some(validator) = codec.source_branch(id)? else { continue };
+            let outcome = self.validated(id, answer, validator);
+            if passes(&outcome) {
+                return Ok((id, outcome));
+            }
+        }
+        if let Some(first) = first_fitting {
+            return Ok(first);
+        }
+        let closest = self.closest(&unfitting, &answer.to_json())?;
+        Ok((closest, self.value(closest, answer)))
+    }
+
+    /// The branch that an answer which fits none was most likely written for.
+    fn closest(&self, branches: &[FormId], answer: &Json) -> Result<FormId, Faults> {
+        let mut closest = (usize::MAX, branches[0]);
+        for &id in branches {
+            if let Some(branch) = self.codec.provider_branch(id)? {
+                closest = closest.min((explain::distance(branch, answer), id));
+            }
+        }
+        Ok(closest.1)
     }
 
     /// An answer is held to the residual checks of the branch that it was written for, even where
     /// a laxer branch would take the value.
     fn branch(&mut self, union: &Form, id: FormId, answer: &Node) -> Decoded {
-        match self.codec.branch_validator(union, id) {
+        match self.codec.rivalled_branch(union, id, answer, Side::Answer)? {
             Some(validator) => self.validated(id, answer, validator),
             None => self.value(id, answer),
         }
@@ -123,18 +179,29 @@ impl Decoder<'_> {
 
     fn object(&mut self, form: &ObjectForm, answer: &Node) -> Decoded {
         match form {
-            ObjectForm::Wrapper(inner) => match answer.members() {
-                [only] if only.key == WRAPPER_KEY => self.value(*inner, &only.value),
-                _ => Err(misshapen("an object whose only property is \"value\"")),
+            ObjectForm::Wrapper(inner) | ObjectForm::Case(_, inner) => match only_member(answer, WRAPPER_KEY) {
+                Some(content) => self.value(*inner, content),
+                None => Err(misshapen("an object whose only property is \"value\"")),
+            },
+            ObjectForm::NullMarker(key) => match only_member(answer, key) {
+                Some(flag) if flag.is_true() => Ok(Json::Null),
+                // What is no marker is a value, and the source says best what is wrong with it.
+                None => Ok(answer.to_json()),
+                Some(_) => Err(misshapen(&format!("{{\"{key}\": true}}"))),
             },
             ObjectForm::Tuple { positions, required, rest } => self.tuple(positions, *required, *rest, answer),
             ObjectForm::Object { properties, rest } => {
                 let mut object = Map::with_capacity(answer.members().len());
                 for member in answer.members() {
                     let value = match (properties.get(&member.key), rest) {
-                        (Some(property), _) if member.value.is_null() && self.means_absent(property.null.as_ref()) => {
-                            continue;
-                        }
+                        (Some(Property { null: Some(null), .. }), _) if member.value.is_null() => match null {
+                            NullMeaning::Absent => continue,
+                            NullMeaning::AbsentOrNull | NullMeaning::AbsentBesideMarker if !self.keeps_nulls => {
+                                continue;
+                            }
+                            NullMeaning::Tag { default } => default.to_json(),
+                            _ => Json::Null,
+                        },
                         (Some(property), _) => {
                             self.value(property.form, &member.value).map_err(|faults| faults.under(&member.key))?
                         }
@@ -151,11 +218,6 @@ impl Decoder<'_> {
                 Ok(Json::Object(object))
             }
         }
-    }
-
-    fn means_absent(&self, null: Option<&NullMeaning>) -> bool {
-        matches!(null, Some(NullMeaning::Absent))
-            || matches!(null, Some(NullMeaning::AbsentOrNull)) && !self.keeps_nulls
     }
 
     fn pairs(
@@ -213,6 +275,14 @@ impl Decoder<'_> {
     }
 }
 
+fn has_doubtful_null(form: &Form, answer: &Node) -> bool {
+    let Some(ObjectForm::Object { properties, .. }) = &form.object else { return false };
+    answer.members().iter().filter(|member| member.value.is_null()).any(|member| {
+        let null = properties.get(&member.key).and_then(|property| property.null.as_ref());
+        matches!(null, Some(NullMeaning::AbsentOrNull | NullMeaning::AbsentBesideMarker))
+    })
+}
+
 /// Passes a value through, unless it is of a type that the source allows only in another shape.
 fn unchanged(form: &Form, answer: &Node) -> Decoded {
     let kind = Types::of_value(answer);
@@ -226,49 +296,4 @@ fn unchanged(form: &Form, answer: &Node) -> Decoded {
 
 fn misshapen(expected: &str) -> Faults {
     Faults::one(Span::GENERATED, format!("does not have the provider schema's shape: it must be {expected}"))
-}
-
-/// A valid value between one with no doubtful null and one with all of them.
-fn fewest_nulls(without: &Json, mut with: Json, validator: &Validator) -> Option<Json> {
-    let mut nulls = Vec::new();
-    find_added_nulls(without, &with, &mut String::new(), &mut nulls);
-    let drop_null = |value: &mut Json, (parent, key): &(String, String)| {
-        value.pointer_mut(parent).and_then(Json::as_object_mut).map(|object| object.shift_remove(key))
-    };
-    if validator.is_valid(&with) {
-        for null in nulls.iter().take(MOST_NULLS_TRIED) {
-            let mut trial = with.clone();
-            drop_null(&mut trial, null);
-            if validator.is_valid(&trial) {
-                with = trial;
-            }
-        }
-        return Some(with);
-    }
-    let with_only = |kept: &(String, String)| {
-        let mut trial = with.clone();
-        nulls.iter().filter(|null| *null != kept).for_each(|null| drop(drop_null(&mut trial, null)));
-        trial
-    };
-    nulls.iter().take(MOST_NULLS_TRIED).map(with_only).find(|trial| validator.is_valid(trial))
-}
-
-fn find_added_nulls(without: &Json, with: &Json, path: &mut String, found: &mut Vec<(String, String)>) {
-    let length = path.len();
-    for (key, value) in with.as_object().into_iter().flatten() {
-        match without.get(key) {
-            Some(other) => {
-                pointer::push(path, key);
-                find_added_nulls(other, value, path, found);
-                path.truncate(length);
-            }
-            None if value.is_null() => found.push((path.clone(), key.clone())),
-            None => {}
-        }
-    }
-    for (index, value) in with.as_array().into_iter().flatten().enumerate() {
-        pointer::push_index(path, index);
-        find_added_nulls(&without[index], value, path, found);
-        path.truncate(length);
-    }
 }

@@ -1,56 +1,55 @@
 //! From a value to the answer that stands for it.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use lean_string::LeanStr;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde_json::{Map, Value as Json, json};
 
-use super::Codec;
-use super::decode::{self, MOST_RETRIES};
-use super::form::{ArrayForm, Form, FormId, ObjectForm, OpenUnions, Pairs, ROOT};
+use super::branches::{Choices, Side, Visit, cannot_validate};
+use super::form::{ArrayForm, Form, FormId, ObjectForm, Pairs, Property, ROOT};
 use super::problem::Faults;
+use super::{Codec, decode};
 use crate::rewrite::{NullMeaning, REST_KEY, WRAPPER_KEY};
 use crate::schema::Types;
-use crate::syntax::{Member, Node, Span, Value};
+use crate::syntax::{MAX_BYTES, MAX_DEPTH, Member, Node, Span, Value};
 
 type Encoded = Result<Json, Faults>;
 
 pub(super) fn encode(codec: &Codec, value: &Node) -> Encoded {
-    let failed = |reason| Faults::one(Span::GENERATED, reason);
-    let (source, provider) =
-        (codec.source_checks.whole().map_err(failed)?, codec.provider_checks.whole().map_err(failed)?);
+    let source = codec.source_checks.whole().map_err(cannot_validate)?;
     let json = value.to_json();
     if !source.is_valid(&json) {
         return Err(codec.source_checks.faults(source, &json, &codec.residuals));
     }
-    let answer = Encoder { codec, retries: MOST_RETRIES, open: OpenUnions::default(), is_in_default: false }
-        .value(ROOT, value)?;
+    drop(json);
+    let (choices, pairs, defaulted) = Default::default();
+    let mut encoder = Encoder { codec, choices, pairs, defaulted, is_in_default: false };
+    let answer = encoder.value(ROOT, value)?;
+    refuse_unreadable(&answer)?;
+    let provider = codec.provider_checks.whole().map_err(cannot_validate)?;
     if !provider.is_valid(&answer) {
         let mut faults = codec.provider_checks.faults(provider, &answer, &[]);
         faults.0.iter_mut().for_each(|fault| fault.predicate += ", so the provider schema cannot carry it");
         return Err(faults);
     }
-    keeps_data(value, &decode::decode(codec, &Node::from(&answer))?)?;
+    encoder.confirm(value, &decode::decode(codec, &Node::from(&answer))?)?;
     Ok(answer)
 }
 
-/// Equal, but for null members, which may be absent, and absent ones, which may take a default.
-fn keeps_data(value: &Node, decoded: &Json) -> Result<(), Faults> {
-    let lost = || Err(uncarried("its answer would decode to another value"));
-    match (&value.value, decoded) {
-        (Value::Object(members), Json::Object(object)) => members.iter().try_for_each(|member| {
-            keeps_data(&member.value, object.get(&*member.key).unwrap_or(&Json::Null))
-                .map_err(|faults| faults.under(&member.key))
-        }),
-        (Value::Array(items), Json::Array(others)) if items.len() > others.len() => {
-            Err(uncarried("a null at the end of a tuple stands for an absent item").under_index(others.len()))
+/// Reshapes nest a value deeper and make it longer, and `decode` must still be able to read it.
+fn refuse_unreadable(answer: &Json) -> Result<(), Faults> {
+    let mut pending = vec![(answer, 1)];
+    while let Some((json, depth)) = pending.pop() {
+        let children = json.as_array().into_iter().flatten().chain(json.as_object().into_iter().flat_map(Map::values));
+        pending.extend(children.filter(|child| child.is_array() || child.is_object()).map(|child| (child, depth + 1)));
+        if depth > MAX_DEPTH {
+            return Err(uncarried(&format!("its answer would be nested past the limit of {MAX_DEPTH}")));
         }
-        (Value::Array(items), Json::Array(others)) if items.len() == others.len() => {
-            items.iter().zip(others).enumerate().try_for_each(|(index, (item, other))| {
-                keeps_data(item, other).map_err(|faults| faults.under_index(index))
-            })
-        }
-        _ if !value.is_container() && *value == Node::from(decoded) => Ok(()),
-        _ => lost(),
     }
+    if answer.to_string().len() > MAX_BYTES {
+        return Err(uncarried(&format!("its answer would be past the limit of {} MiB", MAX_BYTES >> 20)));
+    }
+    Ok(())
 }
 
 fn uncarried(reason: &str) -> Faults {
@@ -59,8 +58,11 @@ fn uncarried(reason: &str) -> Faults {
 
 struct Encoder<'c> {
     codec: &'c Codec,
-    retries: usize,
-    open: OpenUnions,
+    choices: Choices,
+    /// The pairs that were made of maps. They are held so that `choices` can go on knowing them.
+    pairs: Vec<Node>,
+    /// The objects, by id, with each key whose default stands in for its absence or the other way round.
+    defaulted: FxHashSet<(usize, LeanStr)>,
     is_in_default: bool,
 }
 
@@ -72,43 +74,18 @@ impl Encoder<'_> {
 
     fn resolved(&mut self, form: &Form, value: &Node) -> Encoded {
         if !form.branches.is_empty() {
-            let candidates = self.open.enter(&self.codec.forms, form, value, |branch| branch.value_types);
-            let outcome = self.union(form, candidates, value);
-            self.open.leave();
-            return outcome;
+            return self.union(form, value);
         }
         let is_plain_null = value.is_null() && form.answer_types.is_some_and(|types| types.contains(Types::NULL));
         match (&value.value, &form.object, &form.array) {
             (_, Some(ObjectForm::Wrapper(inner)), _) => {
                 Ok(Json::from_iter([(WRAPPER_KEY, self.value(*inner, value)?)]))
             }
+            (_, Some(ObjectForm::Case(key, inner)), _) => Ok(Json::from_iter([(&**key, self.value(*inner, value)?)])),
             _ if form.is_text && !is_plain_null => Ok(value.to_string().into()),
             (Value::Object(members), _, Some(ArrayForm::Pairs(pairs))) => self.pairs(pairs, members.iter()),
-            (Value::Object(members), Some(ObjectForm::Object { properties, rest }), _) => {
-                let given: FxHashMap<_, _> = members.iter().map(|member| (&member.key, &member.value)).collect();
-                let mut answer = Map::new();
-                // In the schema's order, as the model writes them.
-                for (name, property) in properties {
-                    let encoded = match (given.get(name), &property.null) {
-                        (Some(value), Some(_)) if value.is_null() => Json::Null,
-                        (Some(value), _) => self.value(property.form, value).map_err(|faults| faults.under(name))?,
-                        (None, Some(NullMeaning::Null { default })) => self.default(property.form, default),
-                        (None, Some(_)) => Json::Null,
-                        (None, None) => {
-                            return Err(uncarried(&format!("it lacks the property {}", Node::from(&**name))));
-                        }
-                    };
-                    answer.insert(name.as_str().to_owned(), encoded);
-                }
-                let mut undeclared = members.iter().filter(|member| !properties.contains_key(&member.key));
-                if let Some((name, pairs)) = rest {
-                    answer.insert(name.as_str().to_owned(), self.pairs(pairs, undeclared)?);
-                } else if let Some(member) = undeclared.next() {
-                    return Err(
-                        uncarried("its key is not declared, and strict mode closes every object").under(&member.key)
-                    );
-                }
-                Ok(Json::Object(answer))
+            (Value::Object(_), Some(ObjectForm::Object { properties, rest }), _) => {
+                self.object(properties, rest, value)
             }
             (Value::Array(items), Some(ObjectForm::Tuple { positions, rest, .. }), _) => {
                 self.tuple(positions, *rest, items)
@@ -119,39 +96,137 @@ impl Encoder<'_> {
         }
     }
 
-    /// A default is written as it stands, with null for what it lacks. Giving those their own defaults
-    /// would make it another value, and would never end in a recursive schema.
-    fn default(&mut self, property: FormId, default: &Node) -> Json {
-        if std::mem::replace(&mut self.is_in_default, true) {
-            return Json::Null;
+    fn object(
+        &mut self,
+        properties: &IndexMap<LeanStr, Property, FxBuildHasher>,
+        rest: &Option<(LeanStr, Pairs)>,
+        object: &Node,
+    ) -> Encoded {
+        let given: FxHashMap<_, _> = object.members().iter().map(|member| (&member.key, &member.value)).collect();
+        let mut undeclared = object.members().iter().filter(|member| !properties.contains_key(&member.key)).peekable();
+        if let (None, Some(member)) = (rest, undeclared.peek()) {
+            return Err(uncarried("its key is not declared, and strict mode closes every object").under(&member.key));
         }
-        let encoded = self.value(property, default).unwrap_or(Json::Null);
-        self.is_in_default = false;
-        encoded
+        let mut answer = Map::new();
+        // In the schema's order, as the model writes them.
+        for (name, property) in properties {
+            let encoded = match (given.get(name).copied(), &property.null) {
+                (Some(value), None) => self.value(property.form, value),
+                (Some(value), Some(_)) if !value.is_null() => self.value(property.form, value),
+                (None, None) => return Err(uncarried(&format!("it lacks the property {}", Node::from(&**name)))),
+                (_, Some(NullMeaning::AbsentOrNull)) => {
+                    self.defaulted.insert((object.id(), name.clone()));
+                    Ok(Json::Null)
+                }
+                (None, Some(NullMeaning::Null { default } | NullMeaning::Tag { default })) => {
+                    self.defaulted.insert((object.id(), name.clone()));
+                    self.default(property.form, default)
+                }
+                (None, Some(_)) | (Some(_), Some(NullMeaning::Null { .. })) => Ok(Json::Null),
+                (Some(_), Some(_)) => self.real_null(property.form),
+            };
+            answer.insert(name.as_str().to_owned(), encoded.map_err(|faults| faults.under(name))?);
+        }
+        if let Some((name, pairs)) = rest {
+            answer.insert(name.as_str().to_owned(), self.pairs(pairs, undeclared)?);
+        }
+        Ok(Json::Object(answer))
     }
 
-    fn union(&mut self, union: &Form, candidates: Vec<FormId>, value: &Node) -> Encoded {
-        if let [only] = candidates[..] {
+    /// Null, at a property where a plain one stands for absence.
+    fn real_null(&self, property: FormId) -> Encoded {
+        let forms = &self.codec.forms;
+        let spelling = |id: FormId| match forms.resolve(id).0 {
+            Form { object: Some(ObjectForm::NullMarker(key)), .. } => Some(json!({ &**key: true })),
+            form => form.is_text.then(|| "null".into()),
+        };
+        let alternatives = forms[property].branches.iter().copied().rev();
+        std::iter::once(property)
+            .chain(alternatives)
+            .find_map(spelling)
+            .ok_or_else(|| uncarried("null stands for an absent property here"))
+    }
+
+    fn default(&mut self, property: FormId, default: &Node) -> Encoded {
+        // Filling one default with others would never end in a recursive schema.
+        if default.is_container() && self.is_in_default {
+            return Err(uncarried("null would not leave it out, and its default lacks a property with a default"));
+        }
+        let was_in_default = std::mem::replace(&mut self.is_in_default, true);
+        let encoded = self.value(property, default);
+        self.is_in_default = was_in_default;
+        encoded.map_err(|_| uncarried("null would not leave it out, and its default cannot be written in its place"))
+    }
+
+    fn union(&mut self, union: &Form, value: &Node) -> Encoded {
+        let forms = &self.codec.forms;
+        if let Some(only) = forms.plain_choice(union, value, Side::Value) {
             return self.value(only, value);
         }
-        let (codec, json) = (self.codec, value.to_json());
-        let mut first_faults = None;
-        for id in candidates
-            .into_iter()
-            .filter(|&id| codec.branch_validator(union, id).is_none_or(|branch| branch.is_valid(&json)))
-        {
-            match self.value(id, value) {
-                Ok(answer) if codec.fits_branch(id, &answer) => return Ok(answer),
-                Ok(_) => {}
-                Err(faults) => first_faults = first_faults.or(Some(faults)),
+        let candidates = self.choices.enter(forms, union, value, Side::Value);
+        let outcome = match (&candidates[..], self.choices.made.get(&Visit::of(union, value))) {
+            ([], _) => Err(wrong_type(union)),
+            (&[only], _) | (_, Some(&only)) => self.value(only, value),
+            _ => self.choose(union, &candidates, value).and_then(|(id, outcome)| {
+                self.choices.made.insert(Visit::of(union, value), id);
+                outcome
+            }),
+        };
+        self.choices.leave(union, value);
+        outcome
+    }
+
+    /// Takes the first branch that allows the value and carries it. Failing that, the first that allows it
+    /// says why it cannot.
+    fn choose(&mut self, union: &Form, candidates: &[FormId], value: &Node) -> Result<(FormId, Encoded), Faults> {
+        let (codec, mut first_failure) = (self.codec, None);
+        for &id in candidates {
+            let checks = codec.rivalled_branch(union, id, value, Side::Value)?;
+            if checks.is_some_and(|checks| !checks.is_valid(&value.to_json())) {
+                continue;
             }
-            // Only a failure inside a branch that itself holds unions can multiply.
-            self.retries = self.retries.saturating_sub(usize::from(value.children().any(Node::is_container)));
-            if self.retries == 0 {
-                break;
+            match self.value(id, value) {
+                Ok(answer) if codec.fits_branch(id, &answer)? => return Ok((id, Ok(answer))),
+                Ok(_) => {}
+                Err(faults) => {
+                    let was_meant = codec.source_branch(id)?.is_none_or(|checks| checks.is_valid(&value.to_json()));
+                    first_failure = first_failure.or(was_meant.then_some((id, Err(faults))));
+                }
             }
         }
-        Err(first_faults.unwrap_or_else(|| uncarried("it fits no branch of the union")))
+        Ok(first_failure.unwrap_or_else(|| (candidates[0], Err(uncarried("it fits no branch of the union")))))
+    }
+
+    /// The last guard against an answer that stands for another value.
+    fn confirm(&self, value: &Node, decoded: &Json) -> Result<(), Faults> {
+        let lost = || uncarried("its answer would decode to another value");
+        let is_defaulted = |key: &str| self.defaulted.contains(&(value.id(), key.into()));
+        match (&value.value, decoded) {
+            (Value::Object(members), Json::Object(object)) => {
+                let mut kept = 0;
+                for member in members.iter() {
+                    match object.get(&*member.key) {
+                        Some(other) => self.confirm(&member.value, other).map_err(|it| it.under(&member.key))?,
+                        None if is_defaulted(&member.key) => continue,
+                        None => return Err(lost().under(&member.key)),
+                    }
+                    kept += 1;
+                }
+                let is_added = |key: &&String| !is_defaulted(key) && value.entry(key).is_none();
+                let added = (object.len() > kept).then(|| object.keys().find(is_added)).flatten();
+                added.map_or(Ok(()), |key| Err(lost().under(key)))
+            }
+            (Value::Array(items), Json::Array(others)) if items.len() > others.len() => {
+                Err(uncarried("a null at the end of a tuple stands for an absent item").under_index(others.len()))
+            }
+            (Value::Array(items), Json::Array(others)) if items.len() == others.len() => {
+                items.iter().zip(others).enumerate().try_for_each(|(index, (item, other))| {
+                    self.confirm(item, other).map_err(|faults| faults.under_index(index))
+                })
+            }
+            _ if !value.is_container() && *value == Node::from(decoded) => Ok(()),
+            _ => Err(lost()),
+        }
     }
 
     fn items(&mut self, item: FormId, items: &[Node], first_index: usize) -> Encoded {
@@ -162,7 +237,9 @@ impl Encoder<'_> {
     fn pairs<'m>(&mut self, form: &Pairs, members: impl Iterator<Item = &'m Member>) -> Encoded {
         let encode = |member: &Member| {
             let pair = Node::object([Member::named("0", &*member.key), Member::named("1", member.value.clone())]);
-            self.value(form.pair, &pair).map_err(|faults| faults.under_pair(&member.key))
+            let encoded = self.value(form.pair, &pair).map_err(|faults| faults.under_pair(&member.key));
+            self.pairs.push(pair);
+            encoded
         };
         members.map(encode).collect()
     }

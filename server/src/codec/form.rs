@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use lean_string::LeanStr;
 use rustc_hash::FxBuildHasher;
 
-use crate::rewrite::{NullMeaning, Plan, REST_KEY, Shape, Step};
+use crate::rewrite::{Cause, NullMeaning, Plan, REST_KEY, Shape, Step};
 use crate::schema::Types;
 use crate::schema::usage::Bodies;
 use crate::syntax::Keyword::*;
@@ -28,18 +28,34 @@ pub(super) struct Form {
     pub array: Option<ArrayForm>,
     /// A string in an answer is JSON text.
     pub is_text: bool,
+    /// The only answers, by `enum` or `const`.
+    pub listed: Option<Node>,
     pub answer_types: Option<Types>,
     pub value_types: Option<Types>,
     /// There is a reshape here or below.
     pub reshapes: bool,
     /// There is a residual check here or below.
     pub has_residuals: bool,
+    /// The source says more about this very value than the provider schema does.
+    pub is_loosened: bool,
 }
 
 pub(super) enum ObjectForm {
-    Object { properties: IndexMap<LeanStr, Property, FxBuildHasher>, rest: Option<(LeanStr, Pairs)> },
-    Tuple { positions: Vec<FormId>, required: usize, rest: Option<FormId> },
+    Object {
+        properties: IndexMap<LeanStr, Property, FxBuildHasher>,
+        rest: Option<(LeanStr, Pairs)>,
+    },
+    Tuple {
+        positions: Vec<FormId>,
+        required: usize,
+        rest: Option<FormId>,
+    },
+    /// The root, under the only key.
     Wrapper(FormId),
+    /// A branch of a union, under the only key.
+    Case(LeanStr, FormId),
+    /// Null, as `true` under this key.
+    NullMarker(LeanStr),
 }
 
 pub(super) struct Property {
@@ -88,34 +104,13 @@ impl Forms {
         }
         (form, origin)
     }
-}
 
-/// The unions that are being tried, each with the address of its value.
-#[derive(Default)]
-pub(super) struct OpenUnions(Vec<(usize, *const Node)>);
-
-impl OpenUnions {
-    /// Returns the branches that may take the value: those of its type, but for any that leads back to
-    /// a union that is already being tried on it.
-    pub fn enter(
-        &mut self,
-        forms: &Forms,
-        union: &Form,
-        value: &Node,
-        types: fn(&Form) -> Option<Types>,
-    ) -> Vec<FormId> {
-        self.0.push((union.node_id, value));
-        let kind = Types::of_value(value);
-        let same_value = || self.0.iter().rev().take_while(|&&(_, other)| std::ptr::eq(other, value));
-        let loops = |id: FormId| {
-            forms[id].target.is_some() && same_value().any(|&(open, _)| open == forms.resolve(id).0.node_id)
-        };
-        let admits = |id: FormId| types(&forms[id]).is_some_and(|types| types.contains(kind));
-        union.branches.iter().copied().filter(|&id| admits(id) && !loops(id)).collect()
-    }
-
-    pub fn leave(&mut self) {
-        self.0.pop();
+    /// The branch inside a [`ObjectForm::Case`], or else the form itself.
+    pub fn without_case(&self, id: FormId) -> FormId {
+        match self.resolve(id).0.object {
+            Some(ObjectForm::Case(_, inner)) => self.without_case(inner),
+            _ => id,
+        }
     }
 }
 
@@ -139,7 +134,6 @@ impl Compiler<'_> {
 
     fn fill(&mut self, id: FormId, node: &Node) {
         let shapes: Vec<&Shape> = self.plan.shapes(node).collect();
-        let has = |test: fn(&Shape) -> bool| shapes.iter().any(|shape| test(shape));
         let target = node.get(Ref).and_then(|reference| self.bodies.target(reference));
         self.users.extend(target.map(|target| (target, id)));
         let any_value_origin = self.plan.steps(node).find_map(|step| match step {
@@ -152,16 +146,19 @@ impl Compiler<'_> {
             Some(keyword) => ArrayForm::Pairs(Pairs { pair: item, keyword }),
             None => ArrayForm::List(item),
         });
-        let is_text = has(|shape| matches!(shape, Shape::JsonText));
+        let is_text = shapes.iter().any(|shape| matches!(shape, Shape::JsonText));
         let answer_types = Types::declared(node);
-        let value_types = answer_types.map(|types| match () {
-            () if is_text || has(|shape| matches!(shape, Shape::Wrapper)) => Types::all(),
-            () if pairs.is_some() && types.contains(Types::ARRAY) => types.replacing(Types::ARRAY, Types::OBJECT),
-            () if has(|shape| matches!(shape, Shape::Tuple { .. })) && types.contains(Types::OBJECT) => {
-                types.replacing(Types::OBJECT, Types::ARRAY)
-            }
-            () => types,
+        let value_types = answer_types.map(|types| {
+            shapes.iter().fold(types, |types, shape| match shape {
+                Shape::JsonText | Shape::Wrapper => Types::all(),
+                Shape::Case | Shape::NullMarker => Types::empty(),
+                Shape::Pairs { .. } if types.contains(Types::ARRAY) => types.replacing(Types::ARRAY, Types::OBJECT),
+                Shape::Tuple { .. } if types.contains(Types::OBJECT) => types.replacing(Types::OBJECT, Types::ARRAY),
+                _ => types,
+            })
         });
+        let is_loosened =
+            |step: &Step| matches!(step, Step::Residual { cause: Cause::Omitted(_) | Cause::Weakened, .. });
         self.forms[id] = Form {
             node_id: node.id(),
             origin: node.span.or(any_value_origin.unwrap_or_default()),
@@ -170,6 +167,8 @@ impl Compiler<'_> {
             object: node.has(Properties).then(|| self.object(id, node, &shapes)),
             array,
             is_text,
+            listed: node.get(Const).map(|only| Node::array([only.clone()])).or_else(|| node.get(Enum).cloned()),
+            is_loosened: self.plan.steps(node).any(is_loosened),
             answer_types,
             value_types,
             reshapes: !shapes.is_empty(),
@@ -185,6 +184,8 @@ impl Compiler<'_> {
         for shape in shapes {
             match shape {
                 Shape::Wrapper => return ObjectForm::Wrapper(properties[0].form),
+                Shape::Case if let Some((key, inner)) = properties.pop() => return ObjectForm::Case(key, inner.form),
+                Shape::NullMarker if let Some((key, _)) = properties.pop() => return ObjectForm::NullMarker(key),
                 Shape::Tuple { required } => {
                     let rest = properties.shift_remove(REST_KEY).and_then(|rest| self.item_of(rest.form));
                     return ObjectForm::Tuple {
@@ -194,7 +195,9 @@ impl Compiler<'_> {
                     };
                 }
                 Shape::Optional { name, null } => {
-                    properties.get_mut(name).into_iter().for_each(|property| property.null = Some(null.clone()))
+                    if let Some(property) = properties.get_mut(name) {
+                        property.null = Some(null.clone());
+                    }
                 }
                 Shape::Rest { name, keyword } => {
                     let pair = properties.shift_remove(name).and_then(|pairs| self.item_of(pairs.form));
@@ -218,7 +221,9 @@ impl Compiler<'_> {
         self.users.sort_unstable();
         let mut pending: Vec<FormId> = (0..self.forms.len()).collect();
         let facts = |form: &Form| (form.reshapes, form.has_residuals, form.answer_types, form.value_types);
-        let is_typed: Vec<bool> = self.forms.iter().map(|form| form.answer_types.is_some()).collect();
+        let has_own_types =
+            |form: &Form| form.answer_types.is_some() && !matches!(form.object, Some(ObjectForm::Case(..)));
+        let is_typed: Vec<bool> = self.forms.iter().map(has_own_types).collect();
         while let Some(id) = pending.pop() {
             let (reshapes, has_residuals, answer_types, value_types) = facts(&self.forms[id]);
             let first = self.users.partition_point(|&(used, _)| used < id);
@@ -227,7 +232,7 @@ impl Compiler<'_> {
                 let before = facts(form);
                 form.reshapes |= reshapes;
                 form.has_residuals |= has_residuals;
-                // An untyped form is a reference or a union, and has the types of what it leads to.
+                // A reference, a union or a case has the types of what it leads to.
                 if !is_typed[user] {
                     form.answer_types = form.answer_types.into_iter().chain(answer_types).reduce(Types::union);
                     form.value_types = form.value_types.into_iter().chain(value_types).reduce(Types::union);

@@ -7,6 +7,7 @@ mod encode;
 mod explain;
 mod form;
 mod meter;
+mod nulls;
 mod problem;
 mod references;
 pub mod reply;

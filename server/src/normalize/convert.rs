@@ -23,13 +23,8 @@ impl Conversion {
     /// Fails with the findings that no rewrite mends.
     pub fn of(document: &Document, found: &Found<'_>, profile: &'static Profile) -> Result<Self, Vec<Finding>> {
         let schema = Schema::new(document, found.root.clone(), found.purpose(), profile);
-        let is_never = |RootIsNever| {
-            let message = "no value can satisfy the root, so there is no provider schema: \
-                           see the other findings for the contradiction";
-            vec![Finding::new(&rules::project::UNCONVERTIBLE, found.root.span, message.to_owned())]
-        };
         let Normalized { base: bundled, root: mut provider, plan, left_errors } =
-            normalize(&schema, Mode::Strict, &Selection::Conversion).map_err(is_never)?;
+            normalize(&schema, Mode::Strict, &Selection::Conversion).map_err(|never| explain_never(&schema, never))?;
         keep_what_passes(&mut provider);
         wrap_reference_cycles(&schema, &mut provider);
         let rebased = (bundled.id() != schema.root.id()).then(|| schema.with_root(bundled.clone()));
@@ -57,6 +52,22 @@ impl Conversion {
     pub fn source(&self) -> Node {
         used_part(&self.bundled)
     }
+}
+
+/// Says that there is no provider schema, at the contradiction that is the cause.
+fn explain_never(schema: &Schema<'_>, RootIsNever { cause }: RootIsNever) -> Vec<Finding> {
+    let cause = cause.or(schema.root.span);
+    let mut findings = Vec::new();
+    rules::check_schema(schema, Mode::Strict, Detail::Messages, &mut findings);
+    findings.retain(|finding| finding.leaves_no_value);
+    // A branch is contradicted by what stands beside its union, so the finding may be on a subschema around it.
+    let around = findings.iter().filter(|finding| finding.site.contains(cause)).min_by_key(|it| it.site.range().len());
+    let named = around.or_else(|| findings.iter().find(|finding| cause.contains(finding.site)));
+    let (at, reason) = named.map_or((cause, "the constraints that apply here contradict each other"), |finding| {
+        (finding.at, &*finding.message)
+    });
+    let message = format!("no value can satisfy the root, so there is no provider schema: {reason}");
+    vec![Finding::new(&rules::project::UNCONVERTIBLE, at, message)]
 }
 
 fn used_part(root: &Node) -> Node {

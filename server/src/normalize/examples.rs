@@ -70,8 +70,16 @@ fn reshape(value: &mut Node, shapes: &[&Shape], is_reshaped_below: bool) -> bool
     for shape in shapes.iter().rev() {
         match shape {
             Shape::Optional { name, null } if value.is_object() && value.entry(name).is_none() => {
-                let absent = if let NullMeaning::Null { default } = null { default.clone() } else { Node::null() };
+                let absent = match null {
+                    NullMeaning::Null { default } | NullMeaning::Tag { default } => default.clone(),
+                    _ => Node::null(),
+                };
                 value.push(Member::named(name, absent));
+            }
+            Shape::Optional { name, null: NullMeaning::AbsentBesideMarker }
+                if value.field(name).is_some_and(Node::is_null) =>
+            {
+                return false;
             }
             Shape::Optional { .. } => {}
             Shape::Pairs { .. } if value.is_object() => {

@@ -1,6 +1,7 @@
 //! The one normalizer. Selecting one finding gives a code action, selecting the safe ones gives
 //! `--fix`, and selecting all gives `convert`, the preview and the codec's plan.
 
+mod apart;
 mod convert;
 mod document;
 mod examples;
@@ -25,7 +26,7 @@ pub use selection::Selection;
 
 use crate::rewrite::{Plan, Rewriter, Shape, WRAPPER_KEY};
 use crate::rules::{self, Mode};
-use crate::schema::{Dialect, Schema, Target, build, reference_to, walk};
+use crate::schema::{Dialect, Schema, Size, Target, build, reference_to, walk};
 use crate::syntax::Keyword::*;
 use crate::syntax::{Member, Node, Span};
 
@@ -41,8 +42,10 @@ struct Normalized {
     left_errors: bool,
 }
 
-/// No value can satisfy the root.
-struct RootIsNever;
+/// No value can satisfy the root, because of a contradiction in the subschema at `cause`.
+struct RootIsNever {
+    cause: Span,
+}
 
 fn normalize(schema: &Schema<'_>, mode: Mode, selection: &Selection) -> Result<Normalized, RootIsNever> {
     let targets = schema.references.irregular_targets();
@@ -69,6 +72,7 @@ fn normalize(schema: &Schema<'_>, mode: Mode, selection: &Selection) -> Result<N
 fn rewrite(schema: &Schema<'_>, mode: Mode, selection: &Selection) -> Result<Normalized, RootIsNever> {
     let mode = if mode == Mode::Strict && selection.is_thorough() { Mode::Thorough } else { mode };
     let mut rewriter = Rewriter::new(schema, selection.is_thorough(), BASE_BUDGET + 4 * schema.root.size());
+    rewriter.has_codec = matches!(selection, Selection::Conversion);
     let mut root = traverse::rewrite_all(&mut rewriter, mode, selection)?;
     if rewriter.ran_over_budget && !rewriter.thorough {
         // Giving up a check is not what was asked for, so nothing is inlined at all.
@@ -77,8 +81,15 @@ fn rewrite(schema: &Schema<'_>, mode: Mode, selection: &Selection) -> Result<Nor
     }
     retarget_wrapped_root(&mut rewriter, &mut root);
     let wants_limits = rules::limits::TOTALS.iter().any(|rule| selection.wants_unsafe(rule, schema.root.span));
-    if mode != Mode::Lax && wants_limits {
-        limits::fit(&mut rewriter, &mut root);
+    loop {
+        if mode != Mode::Lax && wants_limits {
+            limits::fit(&mut rewriter, &mut root);
+        }
+        // JSON text can overlap a string, and the wrappers that mend an overlap count towards the limits.
+        let has_grown = rewriter.thorough && rewriter.plan.reshapes() && apart::keep_apart(&mut rewriter, &mut root);
+        if !has_grown || !wants_limits || Size::of(&root).fits(&schema.profile.limits) {
+            break;
+        }
     }
     if !rewriter.plan.is_empty() {
         examples::update(&rewriter, &mut root);

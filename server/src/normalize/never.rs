@@ -2,10 +2,10 @@
 
 use std::cell::LazyCell;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::RootIsNever;
-use crate::rewrite::Rewriter;
+use crate::rewrite::{Plan, Rewriter, Step};
 use crate::rules::{make_nullable, own_types};
 use crate::schema::usage::{self, Bodies};
 use crate::schema::vocabulary::{CONSTRAINTS, DEFINITIONS, UNIONS};
@@ -13,29 +13,39 @@ use crate::schema::{Types, build, shape, walk};
 use crate::syntax::Keyword::*;
 use crate::syntax::{Keywords, Member, Node, Span};
 
+impl RootIsNever {
+    pub(super) fn at(root: &Node, plan: &Plan) -> Self {
+        let cause = plan.steps(root).find_map(|step| match step {
+            Step::Contradiction { origin } => Some(*origin),
+            _ => None,
+        });
+        Self { cause: cause.unwrap_or_default() }
+    }
+}
+
 pub(super) fn move_upward(rewriter: &mut Rewriter<'_>, root: &mut Node, may_reshape: bool) -> Result<(), RootIsNever> {
     let before = root.clone();
     let bodies = Bodies::of(&before);
     let users = LazyCell::new(|| bodies.users());
     let mut pruned: Vec<Node> = bodies.nodes.iter().copied().cloned().collect();
-    let mut pruner = Pruner { rewriter, may_reshape, bodies: &bodies, never: FxHashSet::default() };
+    let mut pruner = Pruner { rewriter, may_reshape, bodies: &bodies, never: FxHashMap::default() };
     let mut pending = Vec::from_iter(1..pruned.len());
     while let Some(index) = pending.pop() {
-        if index != Bodies::ROOT && !pruner.never.contains(&index) {
+        if index != Bodies::ROOT && !pruner.never.contains_key(&index) {
             pruner.prune(&mut pruned[index]);
             if build::is_never(&pruned[index]) {
                 pending.extend(&users[index]);
-                pruner.never.insert(index);
+                pruner.never.insert(index, pruned[index].clone());
             }
         }
     }
     usage::update_definitions(root, |index, body| *body = std::mem::replace(&mut pruned[index], Node::null()));
     pruner.prune(root);
     if build::is_never(root) {
-        return Err(RootIsNever);
+        return Err(RootIsNever::at(root, &pruner.rewriter.plan));
     }
     if !pruner.never.is_empty() {
-        usage::retain_definitions(root, |index| !pruner.never.contains(&index));
+        usage::retain_definitions(root, |index| !pruner.never.contains_key(&index));
     }
     Ok(())
 }
@@ -46,7 +56,7 @@ struct Pruner<'r, 's> {
     may_reshape: bool,
     bodies: &'r Bodies<'r>,
     /// The definitions that have no valid value.
-    never: FxHashSet<usize>,
+    never: FxHashMap<usize, Node>,
 }
 
 impl Pruner<'_, '_> {
@@ -57,12 +67,12 @@ impl Pruner<'_, '_> {
             }
         });
         self.rewriter.context.origin = node.span.or(self.rewriter.schema.root.span);
-        let target = || self.bodies.target(node.get(Ref)?);
-        if !self.never.is_empty() && target().is_some_and(|target| self.never.contains(&target))
-            || node.list(AllOf).iter().any(build::is_never)
-        {
-            *node = build::never();
+        let never_target = || self.never.get(&self.bodies.target(node.get(Ref)?)?);
+        let never_part = node.list(AllOf).iter().find(|part| build::is_never(part));
+        if let Some(never) = never_part.or_else(|| (!self.never.is_empty()).then(never_target)?) {
+            return *node = never.clone();
         }
+        let cause = needed_never(node).cloned();
         if node.keywords().has_any(UNIONS) && shape::branches(node).iter().any(build::is_never) {
             drop_branches(node);
         }
@@ -71,6 +81,10 @@ impl Pruner<'_, '_> {
         }
         if node.table(Properties).iter().any(|property| build::is_never(&property.value)) {
             self.do_without_properties(node);
+        }
+        // The child's own node has the step that says where the contradiction stands.
+        if let Some(cause) = cause.filter(|_| build::is_never(node)) {
+            *node = cause;
         }
     }
 
@@ -100,6 +114,14 @@ impl Pruner<'_, '_> {
             make_nullable(self.rewriter, object, &optional);
         }
     }
+}
+
+/// A child that no value satisfies, and that may take the subschema with it.
+fn needed_never(node: &Node) -> Option<&Node> {
+    let is_required = |property: &&Member| shape::required_names(node).any(|name| name == &*property.key);
+    let mut properties = node.table(Properties).iter().filter(|property| build::is_never(&property.value));
+    let mut others = shape::branches(node).iter().chain(node.get(Items));
+    properties.find(is_required).map(|property| &property.value).or_else(|| others.find(|it| build::is_never(it)))
 }
 
 fn exclude(node: &mut Node, lost: Types) {

@@ -29,7 +29,7 @@ pub(super) fn steps<'p>(plan: &'p Plan, provider: &Node) -> Vec<&'p Step> {
         walk::each_node(provider, &mut |node| steps.extend(plan.steps(node)));
     }
     let origin = |step: &Step| match step {
-        Step::Reshape { origin, .. } | Step::Residual { origin, .. } => *origin,
+        Step::Reshape { origin, .. } | Step::Residual { origin, .. } | Step::Contradiction { origin } => *origin,
     };
     // The steps inside the definition of any value are told where it is used.
     steps.retain(|step| !origin(step).is_generated());

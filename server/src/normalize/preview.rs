@@ -109,10 +109,23 @@ impl ShapeWords {
         };
         const PAIRS: &str = r#"[{"0": "k", "1": …}]"#;
         match shape {
-            Shape::Optional { name, null: NullMeaning::Null { default } } => {
+            Shape::Optional { name, null: NullMeaning::Null { default } | NullMeaning::Tag { default } } => {
                 let after = format!("{{{}: {}}}", key(name), shorten(&default.to_string(), 40));
                 words("optional", "an absent property is sent as its default", "{}", &after)
             }
+            Shape::Optional { name, null: NullMeaning::AbsentBesideMarker } => words(
+                "optional",
+                "an absent property is sent as null, and null as a marker",
+                &format!("{{{}: null}}", key(name)),
+                &format!(r#"{{{}: {{"__null__": true}}}}"#, key(name)),
+            ),
+            Shape::NullMarker => words("null", "null is sent as a marker", "null", r#"{"__null__": true}"#),
+            Shape::Case => words(
+                "case",
+                "the branch is sent inside an object, since its answers would also fit an earlier one",
+                "…",
+                r#"{"__case_2__": …}"#,
+            ),
             Shape::Optional { name, .. } => {
                 words("optional", "an absent property is sent as null", "{}", &format!("{{{}: null}}", key(name)))
             }

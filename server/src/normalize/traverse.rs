@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{RootIsNever, Selection, never};
-use crate::rewrite::{Context, Rewriter};
+use crate::rewrite::{Context, Rewriter, Step};
 use crate::rules::{self, Action, Detail, Finding, Mode, Rule, RuleSet, Severity, Site};
 use crate::schema::place::{Place, Role, Surroundings};
 use crate::schema::vocabulary::{DEFINITIONS, HOLDS_SUBSCHEMAS, IDENTITY, IN_PLACE, UNIONS};
@@ -53,7 +53,7 @@ pub(super) fn rewrite_all(rewriter: &mut Rewriter<'_>, mode: Mode, selection: &S
         new_definitions.push(definition);
     }
     if build::is_never(&root) {
-        return Err(RootIsNever);
+        return Err(RootIsNever::at(&root, &traversal.rewriter.plan));
     }
     reattach(&mut root, fixtures.members(), &schema.root);
     let saw_never = traversal.saw_never;
@@ -151,6 +151,9 @@ impl Traversal<'_, '_> {
         let nearest = &self.expanding[self.expanding.len().saturating_sub(DEEPEST_INLINING)..];
         self.around_new_definitions.resize_with(self.rewriter.new_definitions.len(), || nearest.to_vec());
         context.place.shared = self.rewriter.context.place.shared;
+        if build::is_never(node) && !is_for_other_keys {
+            self.rewriter.plan.record(node, Step::Contradiction { origin: context.origin });
+        }
         if node.keywords().has_any(HOLDS_SUBSCHEMAS) {
             self.visit_children(node, &context);
             self.rewriter.context = context;

@@ -11,7 +11,7 @@ use std::collections::VecDeque;
 pub use conditions::conditional_properties;
 pub use names::DefinitionNames;
 pub use plan::{Cause, NullMeaning, Plan, Shape, Step};
-pub use residual::{is_check, note};
+pub use residual::{is_check, note, tell};
 use rustc_hash::FxHashSet;
 
 use crate::schema::merge::{Failure, Inline, Merged};
@@ -26,6 +26,7 @@ pub const WRAPPER_KEY: &str = "value";
 /// The property that holds the undeclared keys of an object, or the further items of a tuple.
 pub const REST_KEY: &str = "__rest__";
 
+const NULL_KEY: &str = "__null__";
 const ANY_VALUE: &str = "JsonValue";
 
 /// What a rewrite needs to know about the subschema at hand besides its keywords.
@@ -55,6 +56,8 @@ pub struct Rewriter<'s> {
     pub plan: Plan,
     /// Every finding is being fixed, so a rewrite may give up a check to finish its job.
     pub thorough: bool,
+    /// Answers will go through the codec. After a fix in place, the application reads them as they are.
+    pub has_codec: bool,
     /// How many more subschemas may be visited before inlining stops.
     pub budget: usize,
     pub ran_over_budget: bool,
@@ -64,7 +67,9 @@ pub struct Rewriter<'s> {
     /// New definitions that are yet to be rewritten.
     pub new_definitions: VecDeque<(Member, Context)>,
     any_value: Option<String>,
-    similar_to_rest_key: OnceCell<FxHashSet<&'s str>>,
+    null_marker: Option<String>,
+    /// The user's property names that start like the generated ones.
+    underscored_names: OnceCell<FxHashSet<&'s str>>,
 }
 
 impl<'s> Rewriter<'s> {
@@ -74,13 +79,15 @@ impl<'s> Rewriter<'s> {
             context: Context::new(Place::ROOT, schema.root.span),
             plan: Plan::default(),
             thorough,
+            has_codec: false,
             budget,
             ran_over_budget: false,
             left_errors: false,
             names: DefinitionNames::of(schema),
             new_definitions: VecDeque::new(),
             any_value: None,
-            similar_to_rest_key: OnceCell::new(),
+            null_marker: None,
+            underscored_names: OnceCell::new(),
         }
     }
 
@@ -132,30 +139,48 @@ impl<'s> Rewriter<'s> {
         let mut map = build::typed(Types::OBJECT);
         map.set(AdditionalProperties, build::reference(&reference));
         let branches = scalars.into_iter().chain([build::array_of(build::reference(&reference)), map]);
-        let body = Node::object([Member::new(AnyOf, Node::array(branches))]);
+        let body =
+            Node::object([Member::new(Description, "Any JSON value."), Member::new(AnyOf, Node::array(branches))]);
         let context = Context { beside_array: true, ..Context::new(Place::definition(&name), Span::GENERATED) };
         self.new_definitions.push_back((Member::named(&name, body), context));
         self.any_value.insert(reference).clone()
     }
 
-    /// `__rest__`, with as few more underscores as it takes to be unlike every property of the object.
-    /// In a union it must also be unlike those of the other branches, wherever they are written.
-    pub fn rest_key(&self, object: &Node) -> String {
-        let is_branch = self.context.beside_array || self.context.place.holder == Some(AnyOf);
-        let similar = self.similar_to_rest_key.get_or_init(|| {
+    /// A reference to the one definition that stands for a real null.
+    pub fn null_marker(&mut self) -> Node {
+        let reference = self.null_marker.clone().unwrap_or_else(|| self.define_null_marker());
+        build::reference(&reference)
+    }
+
+    fn define_null_marker(&mut self) -> String {
+        let name = self.names.claim("ExplicitNull");
+        let flag = Node::object([Member::new(Type, "boolean"), Member::new(Const, true)]);
+        let mut body = build::closed_object([Member::named(&self.unused_key(NULL_KEY), flag)]);
+        tell(&mut body, "Sets the property to null. A plain null leaves it out.");
+        self.record_reshape(&mut body, Span::GENERATED, Shape::NullMarker);
+        let context = Context::new(Place::definition(&name), Span::GENERATED);
+        self.new_definitions.push_back((Member::named(&name, body), context));
+        self.null_marker.insert(reference_to(self.names.table, &name)).clone()
+    }
+
+    /// `wanted`, with as few more underscores as it takes to be unlike every property in the schema.
+    pub fn unused_key(&self, wanted: &str) -> String {
+        let taken = self.underscored_names.get_or_init(|| {
             let mut names = FxHashSet::default();
             walk::each_node(&self.schema.root, &mut |node| {
-                names.extend(shape::declared_names(node).filter(|name| name.starts_with(REST_KEY)))
+                names.extend(shape::declared_names(node).filter(|name| name.starts_with("__")))
             });
             names
         });
-        let mut name = REST_KEY.to_owned();
-        while shape::declared_names(object).any(|own| own == name)
-            || self.thorough && is_branch && similar.contains(&*name)
-        {
-            name.push('_');
-        }
-        name
+        lengthened(wanted, |name| taken.contains(name))
+    }
+
+    /// `__rest__`, lengthened until it is unlike every property of the object. In a union it is also
+    /// unlike those of the other branches, wherever they are written.
+    pub fn rest_key(&self, object: &Node) -> String {
+        let is_branch = self.context.beside_array || self.context.place.holder == Some(AnyOf);
+        let wanted = if self.thorough && is_branch { self.unused_key(REST_KEY) } else { REST_KEY.to_owned() };
+        lengthened(&wanted, |name| shape::declared_names(object).any(|own| own == name))
     }
 
     pub fn admits_null(&self, node: &Node) -> bool {
@@ -210,4 +235,12 @@ impl<'s> Rewriter<'s> {
             build::restrict_to(node, types);
         }
     }
+}
+
+fn lengthened(key: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut key = key.to_owned();
+    while is_taken(&key) {
+        key.push('_');
+    }
+    key
 }

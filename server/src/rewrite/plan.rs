@@ -19,6 +19,8 @@ pub enum Step {
     Reshape { origin: Span, shape: Shape },
     /// Only the codec checks this.
     Residual { origin: Span, check: Cow<'static, str>, cause: Cause },
+    /// On a subschema that no value satisfies: where the contradiction behind that stands.
+    Contradiction { origin: Span },
 }
 
 #[derive(Clone, Debug)]
@@ -43,18 +45,27 @@ pub enum Shape {
     },
     AnyValue,
     Wrapper,
+    /// On an object: its only property holds a branch of a union, to tell it from the other branches.
+    Case,
+    /// On an object: it stands for null, where a plain null stands for an absent property.
+    NullMarker,
     JsonText,
 }
 
+/// What null in an answer stands for, at a property that is optional in the source.
 #[derive(Clone, Debug)]
 pub enum NullMeaning {
+    /// The source has no null here.
     Absent,
-    /// Absent, unless only null makes the value valid.
+    /// Null is the default, so both mean the same. It decodes to absent unless only null is valid.
     AbsentOrNull,
+    /// Absent, unless only null is valid. A real null is sent as a [`Shape::NullMarker`].
+    AbsentBesideMarker,
     /// Null is a value of its own, and an absent property is sent as this default.
-    Null {
-        default: Node,
-    },
+    Null { default: Node },
+    /// The property is a union's tag, so the provider schema has no null here. An absent one is sent as
+    /// this default.
+    Tag { default: Node },
 }
 
 #[derive(Debug)]
@@ -77,16 +88,20 @@ impl Plan {
         self.steps.is_empty()
     }
 
+    pub fn reshapes(&self) -> bool {
+        self.steps.iter().any(|(step, _)| matches!(step, Step::Reshape { .. }))
+    }
+
     /// Latest first.
     pub fn steps(&self, node: &Node) -> impl Iterator<Item = &Step> + use<'_> {
         let entry = |tag: u32| self.steps.get(tag.checked_sub(1)? as usize);
         std::iter::successors(entry(node.tag), move |&&(_, earlier)| entry(earlier)).map(|(step, _)| step)
     }
 
-    pub fn shapes(&self, node: &Node) -> impl Iterator<Item = &Shape> {
+    pub fn shapes(&self, node: &Node) -> impl Iterator<Item = &Shape> + use<'_> {
         self.steps(node).filter_map(|step| match step {
             Step::Reshape { shape, .. } => Some(shape),
-            Step::Residual { .. } => None,
+            Step::Residual { .. } | Step::Contradiction { .. } => None,
         })
     }
 }

@@ -164,12 +164,16 @@ fn allows_declared_keys(names: &Node, object: &Node) -> bool {
 
 /// Adds a constraint to the description, so that the model still sees it.
 pub fn note(node: &mut Node, constraint: &str) {
-    let sentence = ["Constraint: ", constraint, "."].concat();
+    tell(node, &["Constraint: ", constraint, "."].concat());
+}
+
+/// Adds a sentence to the description, unless it is there.
+pub fn tell(node: &mut Node, sentence: &str) {
     let description = match node.text(Description).map(str::trim_end) {
-        Some(written) if written.contains(&sentence) => return,
-        Some(written) if written.ends_with(['.', '!', '?']) => [written, " ", &sentence].concat(),
-        Some(written) if !written.is_empty() => [written, "\n", &sentence].concat(),
-        _ => sentence,
+        Some(written) if written.contains(sentence) => return,
+        Some(written) if written.ends_with(['.', '!', '?']) => [written, " ", sentence].concat(),
+        Some(written) if !written.is_empty() => [written, "\n", sentence].concat(),
+        _ => sentence.to_owned(),
     };
     node.set(Description, &*description);
 }

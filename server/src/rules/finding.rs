@@ -133,6 +133,10 @@ pub struct Finding {
     pub fix: Option<Fix>,
     /// A guess at the author's intent. Only a chosen code action applies it.
     pub suggestion: Option<Fix>,
+    /// The suggestion is more likely what the author wants than the fix is.
+    pub suggestion_comes_first: bool,
+    /// It names a contradiction, which no value satisfies.
+    pub leaves_no_value: bool,
 }
 
 impl Finding {
@@ -147,6 +151,8 @@ impl Finding {
             related: None,
             fix: None,
             suggestion: None,
+            suggestion_comes_first: false,
+            leaves_no_value: false,
         }
     }
 
@@ -181,6 +187,16 @@ impl Finding {
 
     pub fn suggest(&mut self, suggestion: impl Into<Option<Fix>>) -> &mut Self {
         self.suggestion = suggestion.into();
+        self
+    }
+
+    pub fn contradiction_if(&mut self, condition: bool) -> &mut Self {
+        self.leaves_no_value = condition;
+        self
+    }
+
+    pub fn prefer_suggestion_if(&mut self, condition: bool) -> &mut Self {
+        self.suggestion_comes_first = condition && self.suggestion.is_some();
         self
     }
 }

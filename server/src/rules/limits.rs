@@ -3,7 +3,7 @@
 use super::values::enum_value::unlist_fix;
 use super::{Action, Finding};
 use crate::rules::prelude::*;
-use crate::schema::{Schema, Size};
+use crate::schema::{Schema, Size, definitions};
 
 pub static TOO_DEEP: Rule = Rule {
     code: "too-deep",
@@ -36,8 +36,9 @@ pub static TOO_MANY_PROPERTIES: Rule = Rule {
     severity: Error,
     summary: "A schema has more than 5,000 properties",
     manual: r#"
-All properties in the schema count, those of each definition once. The fix drops definitions that nothing uses, and then
-sends the largest subschemas as JSON text in a string, which the codec parses and validates.
+All properties in the schema count, those of each definition once. One source says that the root and each definition are
+counted alone, so where only their sum is over the limit, that is a warning. The fix drops definitions that nothing uses,
+and then sends the largest subschemas as JSON text in a string, which the codec parses and validates.
 "#,
     evidence: &[evidence::GUIDE],
     check: None,
@@ -139,5 +140,12 @@ pub(super) fn check_totals(size: Size, schema: &Schema<'_>, findings: &mut Vec<F
         if !wording.is_empty() {
             finding.api_error(wording);
         }
+        finding.warning_if(*rule == TOO_MANY_PROPERTIES && most_properties_in_one_body(&schema.root) <= limit);
     }
+}
+
+fn most_properties_in_one_body(root: &Node) -> usize {
+    let of_definitions: Vec<usize> = definitions(root).map(|(_, body)| Size::of(&body.value).properties).collect();
+    let of_root = Size::of(root).properties - of_definitions.iter().sum::<usize>();
+    of_definitions.into_iter().fold(of_root, usize::max)
 }

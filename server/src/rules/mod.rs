@@ -128,8 +128,14 @@ pub fn may_reshape(rule: &Rule) -> bool {
 
 /// Whether the rule reports a slip of the author's, which matters in a source schema too.
 pub fn reports_slip(rule: &Rule) -> bool {
-    [&values::unsatisfiable::RULE, &keywords::inapplicable_keyword::RULE, &composition::union_type_conflict::RULE]
-        .contains(&rule)
+    use composition::{contradictory_parts, union_type_conflict};
+    [
+        &values::unsatisfiable::RULE,
+        &keywords::inapplicable_keyword::RULE,
+        &union_type_conflict::RULE,
+        &contradictory_parts::RULE,
+    ]
+    .contains(&rule)
 }
 
 /// What every rule's file needs.

@@ -10,7 +10,7 @@ use crate::syntax::Keyword::{self, Type};
 
 /// The normalizer rewrites a subschema in this order: spelling, then composition, then types and
 /// values, and the shape of containers last.
-pub(super) static SUBSCHEMA_RULES: [&Rule; 38] = [
+pub(super) static SUBSCHEMA_RULES: [&Rule; 40] = [
     &keywords::invalid_keyword::RULE,
     &keywords::misspelt_keyword::RULE,
     &keywords::boolean_bound::RULE,
@@ -20,6 +20,7 @@ pub(super) static SUBSCHEMA_RULES: [&Rule; 38] = [
     &references::target::EXTERNAL_REF,
     &references::dangling_ref::RULE,
     &references::ref_cycle::RULE,
+    &composition::contradictory_parts::RULE,
     &references::ref_siblings::RULE,
     &root::root_ref::RULE,
     &composition::all_of::RULE,
@@ -39,6 +40,7 @@ pub(super) static SUBSCHEMA_RULES: [&Rule; 38] = [
     &values::nullable_enum::RULE,
     &values::unsupported_format::RULE,
     &values::unsupported_pattern::RULE,
+    &values::huge_bound::RULE,
     &limits::LONG_ENUM,
     &arrays::tuple::RULE,
     &arrays::missing_items::RULE,

@@ -71,6 +71,16 @@ impl<'a> Site<'a> {
         self.detail != Detail::Messages && !self.is_thorough()
     }
 
+    /// Whether anybody will read a finding that has no fix.
+    pub fn needs_words(&self) -> bool {
+        self.detail != Detail::Fixes
+    }
+
+    /// Whether the request says `strict: true`, so that the model must already write every property.
+    pub fn is_declared_strict(&self) -> bool {
+        self.is_strict() && matches!(self.schema.purpose, Purpose::Format | Purpose::Tool)
+    }
+
     pub fn is_tool_root(&self) -> bool {
         self.place.is_root() && matches!(self.schema.purpose, Purpose::Tool | Purpose::McpTool)
     }

@@ -161,26 +161,31 @@ pub fn replace_with_reference(node: &mut Node, reference: Member) {
 
 /// Lets null through as well, in the least intrusive spelling.
 pub fn allow_null(node: &mut Node) {
-    let null = || typed(Types::NULL);
-    let keywords = node.keywords();
     let may_exclude_null = if node.list(Enum).iter().any(Node::is_null) { IN_PLACE } else { IN_PLACE.and(LITERALS) };
     if node.is_false() {
-        *node = null();
-    } else if let Some(types) = Types::declared(node).filter(|_| !keywords.has_any(may_exclude_null)) {
+        *node = typed(Types::NULL);
+    } else if let Some(types) = Types::declared(node).filter(|_| !node.keywords().has_any(may_exclude_null)) {
         set_types(node, types | Types::NULL);
-    } else if !keywords.has_any(CONSTRAINTS.except(Keywords::of(&[AnyOf])))
+    } else {
+        add_alternative(node, typed(Types::NULL));
+    }
+}
+
+/// Lets the values of `alternative` through as well.
+pub fn add_alternative(node: &mut Node, alternative: Node) {
+    if !node.keywords().has_any(CONSTRAINTS.except(Keywords::of(&[AnyOf])))
         && let Some(branches) = node.get_mut(AnyOf)
     {
-        if !branches.elements().contains(&null()) {
-            branches.edit_elements(|branches| branches.push(null()));
+        if !branches.elements().contains(&alternative) {
+            branches.edit_elements(|branches| branches.push(alternative));
         }
-    } else {
-        // The constraints move into a branch, which keeps the node's place in the source.
-        let mut branch = node.clone();
-        branch.edit_members(|members| members.retain(|member| CONSTRAINTS.has(member.keyword)));
-        replace_constraints(node, Member::new(AnyOf, Node::array([branch, null()])));
-        (node.span, node.tag) = (Span::GENERATED, 0);
+        return;
     }
+    // The constraints move into a branch, which keeps the node's place in the source.
+    let mut branch = node.clone();
+    branch.edit_members(|members| members.retain(|member| CONSTRAINTS.has(member.keyword)));
+    replace_constraints(node, Member::new(AnyOf, Node::array([branch, alternative])));
+    (node.span, node.tag) = (Span::GENERATED, 0);
 }
 
 pub fn declare(object: &mut Node, properties: impl IntoIterator<Item = Member>) {

@@ -2,6 +2,7 @@
 //! references, and the exact transformations that rewrites are made of.
 
 pub mod build;
+pub mod contradiction;
 pub mod describe;
 mod dialect;
 mod disjoint;
@@ -18,6 +19,7 @@ mod size;
 pub mod sniff;
 pub mod spelling;
 mod types;
+mod unions;
 pub mod usage;
 pub mod vocabulary;
 pub mod walk;
@@ -31,9 +33,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use scope::{Reach, Target, Unresolved};
 pub use size::{Size, characters};
 pub use types::Types;
+pub use unions::share_a_value;
 
 use crate::profile::Profile;
-use crate::syntax::{Document, Keyword, Node};
+use crate::syntax::{Document, Keyword, Node, Span};
 
 /// One schema, with what is needed to read any of its subschemas.
 pub struct Schema<'d> {
@@ -44,6 +47,8 @@ pub struct Schema<'d> {
     pub dialect: Dialect,
     pub references: References,
     shared_targets: OnceCell<FxHashSet<usize>>,
+    /// The keys of the properties that are a union's tag.
+    tags: OnceCell<FxHashSet<Span>>,
     has_draft6_keywords: OnceCell<bool>,
     /// By the id of a `oneOf`'s subschema, which is held so that the id stays its own.
     disjoint_unions: RefCell<FxHashMap<usize, (Node, bool)>>,
@@ -61,6 +66,7 @@ impl<'d> Schema<'d> {
             dialect,
             references,
             shared_targets: OnceCell::new(),
+            tags: OnceCell::new(),
             has_draft6_keywords: OnceCell::new(),
             disjoint_unions: RefCell::default(),
         }

@@ -55,6 +55,7 @@ impl Schema<'_> {
             || keywords.has_any(UNIONS) && keywords.has_any(FOR_OBJECTS.and(FOR_ARRAYS).and(LITERALS))
             || keywords.has_any(UNIONS) && keywords.has_any(FOR_ONE_TYPE.with(Type)) && self.has_untyped_branch(node)
             || keywords.has(OneOf) && !self.has_disjoint_branches(node)
+            || keywords.has(AnyOf) && self.has_alike_branches(node)
             || self.has_optional_positions(node)
             || node.get(UniqueItems).is_some_and(Node::is_true)
             || declares && keywords.has_any(Keywords::of(&[PatternProperties, PropertyNames]))

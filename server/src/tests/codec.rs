@@ -174,12 +174,6 @@ fn null_is_a_value_where_one_branch_of_a_referenced_one_of_admits_it() {
 }
 
 #[test]
-fn a_default_that_lacks_itself_ends_in_null() {
-    let codec = codec("{type: object, properties: {next: {anyOf: [{$ref: '#'}, {type: 'null'}], default: {}}}}");
-    assert_eq!(codec.encode("{}"), Ok(json("{next: {next: null}}")));
-}
-
-#[test]
 fn an_answer_that_fits_no_branch_is_read_by_the_closest() {
     let branch = |kind: &str, data: &str| {
         format!("{{type: object, properties: {{kind: {{const: {kind}}}, data: {data}}}, required: [kind, data]}}")

@@ -69,6 +69,32 @@ fn names_and_data_are_not_keywords() {
 }
 
 #[test]
+fn huge_bounds() {
+    check_properties(&[
+        ("{type: integer, minimum: -9007199254740992, maximum: 9007199254740992}", ""),
+        ("{type: integer, maximum: 9223372036854775807}", "huge-bound? x/maximum"),
+        ("{type: integer, minimum: -9223372036854775808}", "huge-bound x/minimum"),
+        ("{type: number, exclusiveMaximum: 1.7e308}", "huge-bound x/exclusiveMaximum"),
+    ]);
+}
+
+#[test]
+fn too_many_properties_only_in_sum_is_a_warning() {
+    let severity = |in_root: usize, in_definition: usize| {
+        let object = |count: usize| {
+            let properties: serde_json::Value = (0..count).map(|n| (format!("p{n}"), json("{type: string}"))).collect();
+            serde_json::json!({ "type": "object", "properties": properties })
+        };
+        let mut root = object(in_root);
+        root["$defs"]["A"] = object(in_definition);
+        let findings = crate::check(&root.to_string(), Format::Json, Profile::OPENAI);
+        findings.iter().find(|finding| finding.rule == "too-many-properties").map(|finding| finding.severity)
+    };
+    assert_eq!(severity(3000, 3000), Some(Severity::Warning));
+    assert_eq!(severity(1, 5001), Some(Severity::Error));
+}
+
+#[test]
 fn roots() {
     check_documents(&[
         ("{type: array, items: {type: string}}", "root-type /type"),
@@ -295,7 +321,6 @@ fn a_fix_that_is_not_exact_is_unsafe_where_something_else_judges_the_value() {
     assert!(!is_safe(used("{allOf: [{$ref: '#/$defs/A'}, {required: [b]}]}")));
     assert!(!is_safe(used("{type: array, items: {$ref: '#/$defs/A'}, uniqueItems: true}")));
     assert!(!is_safe(used("{type: string, not: {$ref: '#/$defs/A'}}")));
-    assert!(!is_safe(format!("{{name: tool, inputSchema: {OPEN}}}")));
 }
 
 #[test]

@@ -5,6 +5,9 @@ use serde_json::{Value as Json, json};
 
 const NAMES: [&str; 4] = ["a", "b", "c", "type"];
 
+/// Only this property gets a `default`, so that a test knows where one may stand in for absence.
+pub const DEFAULTED: &str = "c";
+
 pub struct Generator {
     pub rng: Rng,
     /// What a reference may lead to.
@@ -15,11 +18,12 @@ impl Generator {
     pub fn new(seed: u64) -> Self {
         Self { rng: Rng::with_seed(seed), targets: &[] }
     }
-    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+
+    pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
         choices[self.rng.usize(..choices.len())].clone()
     }
 
-    fn chance(&mut self, one_in: usize) -> bool {
+    pub fn chance(&mut self, one_in: usize) -> bool {
         self.rng.usize(..one_in) == 0
     }
 
@@ -43,6 +47,8 @@ impl Generator {
             json!("a"),
             json!("ab"),
             json!("q\""),
+            json!("2020-02-02"),
+            json!("urn:a"),
         ])
     }
 
@@ -63,7 +69,7 @@ impl Generator {
     /// A reference stands only below a container, so that no schema is defined by itself alone.
     fn schema(&mut self, depth: usize, may_refer: bool) -> Json {
         let inner = depth.saturating_sub(1);
-        let mut schema = match self.rng.usize(..if depth == 0 { 8 } else { 16 }) {
+        let mut schema = match self.rng.usize(..if depth == 0 { 8 } else { 17 }) {
             0 => self.pick(&[
                 json!({}),
                 json!(true),
@@ -79,6 +85,8 @@ impl Generator {
                 json!({ "type": "string", "pattern": "^a" }),
                 json!({ "pattern": "b$" }),
                 json!({ "type": "string", "pattern": "^(?!ab)" }),
+                json!({ "type": "string", "format": "date" }),
+                json!({ "type": ["string", "null"], "format": "uri" }),
             ]),
             3 => self.pick(&[
                 json!({ "type": "integer", "minimum": 1 }),
@@ -95,6 +103,7 @@ impl Generator {
             12 => {
                 json!({ "type": "array", "prefixItems": self.several(2, |this| this.schema(inner, true)), "items": self.rng.bool(), "minItems": self.rng.usize(..2) })
             }
+            13 => self.twins(inner),
             _ => json!({}),
         };
         if depth > 0 && schema.is_object() && (schema == json!({}) || self.chance(6)) {
@@ -110,9 +119,72 @@ impl Generator {
         schema
     }
 
+    /// A union whose branches differ only one level down, where a reshape could make them overlap.
+    fn twins(&mut self, depth: usize) -> Json {
+        let holder = self.rng.usize(..4);
+        let twin = |this: &mut Self| {
+            let map = json!({ "type": "object", "additionalProperties": this.schema(0, true) });
+            let list = json!({ "type": "array", "items": this.schema(depth, true) });
+            let tuple = json!({ "type": "array", "prefixItems": [{ "type": "string" }], "items": false });
+            let numbered = json!({ "type": "object", "properties": { "0": { "type": ["string", "null"] } } });
+            let scalar = this.schema(0, true);
+            let inner = this.pick(&[map, list, tuple, numbered, scalar]);
+            match holder {
+                0 => inner,
+                1 => json!({ "type": "array", "items": inner }),
+                2 => json!({ "type": "object", "additionalProperties": inner }),
+                _ => {
+                    json!({ "type": "object", "properties": { "a": inner }, "required": &["a"][..this.rng.usize(..2)] })
+                }
+            }
+        };
+        json!({ "anyOf": [twin(self), twin(self)] })
+    }
+
+    /// A value that is likely to be valid. It follows one description where there are several.
+    pub fn instance(&mut self, schema: &Json, root: &Json, fuel: usize) -> Json {
+        let Some(fuel) = fuel.checked_sub(1) else { return Json::Null };
+        if let Some(reference) = schema["$ref"].as_str() {
+            return self.instance(root.pointer(&reference[1..]).unwrap(), root, fuel);
+        }
+        let parts = ["anyOf", "oneOf", "allOf"].iter().find_map(|combiner| schema[combiner].as_array());
+        if let Some(parts) = parts.filter(|_| schema.get("type").is_none() || self.chance(3)) {
+            let part = &parts[self.rng.usize(..parts.len())];
+            return self.instance(part, root, fuel);
+        }
+        let kind = schema["type"].as_array().map_or(schema["type"].clone(), |kinds| self.pick(kinds));
+        match (schema.get("const"), schema["enum"].as_array(), kind.as_str()) {
+            (Some(constant), ..) => constant.clone(),
+            (_, Some(values), _) => self.pick(values),
+            (.., Some("object")) => {
+                let mut object = json!({});
+                for (name, child) in schema["properties"].as_object().into_iter().flatten() {
+                    if schema["required"].as_array().is_some_and(|names| names.contains(&json!(name)))
+                        || self.rng.bool()
+                    {
+                        object[name] = self.instance(child, root, fuel);
+                    }
+                }
+                if schema["additionalProperties"].is_object() && self.rng.bool() {
+                    object["k"] = self.instance(&schema["additionalProperties"], root, fuel);
+                }
+                object
+            }
+            (.., Some("array")) => {
+                let item = |index: usize| schema["prefixItems"].get(index).unwrap_or(&schema["items"]);
+                (0..self.rng.usize(..3)).map(|index| self.instance(item(index), root, fuel / 2)).collect()
+            }
+            (.., Some(_)) => self.answer(&json!({ "type": kind }), root, 1),
+            _ => self.value(1),
+        }
+    }
+
     fn object(&mut self, depth: usize) -> Json {
         let names = self.some_names();
-        let properties: Json = names.iter().map(|name| (*name, self.schema(depth - 1, true))).collect();
+        let mut properties: Json = names.iter().map(|name| (*name, self.schema(depth - 1, true))).collect();
+        if let Some(property) = properties.get_mut(DEFAULTED).filter(|it| it.is_object() && self.chance(2)) {
+            property["default"] = property.get("const").cloned().unwrap_or_else(|| self.scalar());
+        }
         let required: Vec<_> = names.into_iter().filter(|_| self.chance(3)).collect();
         let mut object = json!({ "type": "object", "properties": properties, "required": required });
         match self.rng.usize(..14) {
@@ -156,7 +228,7 @@ impl Generator {
                 .map(|(name, child)| (name, self.answer(child, root, fuel)))
                 .collect(),
             (.., "array") => (0..self.rng.usize(..3)).map(|_| self.answer(&schema["items"], root, fuel / 2)).collect(),
-            (.., "string") => self.pick(&["a", "ab", "b", ""]).into(),
+            (.., "string") => self.pick(&["a", "ab", "b", "", "2020-02-02", "urn:a"]).into(),
             (.., "integer" | "number") => self.pick(&[0, 2, 6]).into(),
             (.., "boolean") => true.into(),
             _ => Json::Null,

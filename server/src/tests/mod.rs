@@ -7,11 +7,14 @@ mod effect_gotchas;
 mod findings;
 mod generated;
 mod layers;
+mod nulls;
 mod properties;
 mod quick_fixes;
 mod references;
 mod requests;
 mod rewrites;
+mod spelling;
+mod unions;
 
 use serde_json::Value as Json;
 

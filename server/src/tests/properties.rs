@@ -1,28 +1,109 @@
 //! Seeded property tests. `SCHEMA_LSP_SEEDS=1000 cargo test properties` tries more schemas.
+//!
+//! Each schema is generated as plain 2020-12 and then spelt another way. The product gets the spelling, and
+//! a stock validator on the plain form says which values are valid.
 
+use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use jsonschema::Validator;
 use serde_json::Value as Json;
 
-use super::generated::Generator;
-use crate::invariants::{self, analyze, fixed, only};
+use super::generated::{DEFAULTED, Generator};
+use super::spelling::{LINKED_FILE, Spelt, spelt, validator_for_spelling};
+use crate::codec::CodecSet;
+use crate::invariants::{self, analyze_at, fixed, only};
 use crate::project::Analysis;
 use crate::rules::{Detail, Effect, Severity, check_document};
 use crate::{Codec, Format, Profile};
 
-fn for_each_schema(test: impl FnMut(&mut Generator, &Json, &'static Profile) + Send) {
+struct Case {
+    generator: Generator,
+    plain: Json,
+    oracle: Validator,
+    spelt: Spelt,
+    profile: &'static Profile,
+    folder: tempfile::TempDir,
+}
+
+impl Case {
+    fn new(seed: u64, is_recursive: bool) -> Self {
+        let mut generator = Generator::new(seed);
+        let plain = generator.document(is_recursive);
+        let (spelt, folder) = (spelt(&plain, &mut generator), tempfile::tempdir().unwrap());
+        if let Some(linked) = &spelt.linked {
+            std::fs::write(folder.path().join(LINKED_FILE), linked.to_string()).unwrap();
+        }
+        let profile = if seed.is_multiple_of(5) { Profile::OPENAI_FINE_TUNED } else { Profile::OPENAI };
+        Self { generator, oracle: validator(&plain), plain, spelt, profile, folder }
+    }
+
+    fn analyze(&self, text: &str) -> Analysis {
+        analyze_at(Some(self.folder.path().join("main.json")), text, self.profile)
+    }
+
+    fn analysis(&self) -> Analysis {
+        self.analyze(&self.spelt.main.to_string())
+    }
+
+    fn commented(&mut self) -> Analysis {
+        let text = self.generator.text(&self.spelt.main);
+        self.analyze(&text)
+    }
+
+    /// Valid and invalid ones.
+    fn values(&mut self) -> Vec<Json> {
+        let mut values = Vec::from_iter((0..60).map(|_| self.generator.instance(&self.plain, &self.plain, 8)));
+        values.extend((0..30).map(|_| self.generator.value(3)));
+        values
+    }
+
+    /// `None` only where the schema is refused as unsatisfiable, and the oracle finds no value for it either.
+    fn codec(&mut self) -> Option<Codec> {
+        let reason = match codec_of(&self.analysis()) {
+            Ok(codec) => return Some(codec),
+            Err(reason) => reason,
+        };
+        assert!(reason.contains("no value can satisfy"), "{reason}");
+        // A subschema with no type is narrowed to the one that its keywords suggest, so only typed ones count.
+        let is_narrowed = self.analysis().findings.iter().any(|finding| finding.rule.code == "missing-type");
+        let witness = self.values().into_iter().find(|value| self.oracle.is_valid(value));
+        assert!(is_narrowed || witness.is_none(), "{reason}, but {witness:?} does");
+        None
+    }
+
+    /// Answers that the provider would allow.
+    fn answers(&mut self, provider: &Json) -> Vec<Json> {
+        let wire = validator(provider);
+        (0..40).map(|_| self.generator.answer(provider, provider, 12)).filter(|answer| wire.is_valid(answer)).collect()
+    }
+}
+
+fn validator(schema: &Json) -> Validator {
+    jsonschema::options().should_validate_formats(true).build(schema).unwrap()
+}
+
+fn codec_of(analysis: &Analysis) -> Result<Codec, String> {
+    let codecs = CodecSet::compile(analysis.document.as_ref().unwrap(), analysis.profile, None);
+    codecs.map_err(|findings| findings[0].message.clone())?.into_only()
+}
+
+fn tree(analysis: &Analysis) -> Json {
+    analysis.document.as_ref().unwrap().main.root.to_json()
+}
+
+fn for_each_schema(test: impl FnMut(&mut Case) + Send) {
     for_each(true, test);
 }
 
 /// Runs on a stack as large as the program's, and names every seed that fails.
-fn for_each(is_recursive: bool, mut test: impl FnMut(&mut Generator, &Json, &'static Profile) + Send) {
+fn for_each(is_recursive: bool, mut test: impl FnMut(&mut Case) + Send) {
     let seeds = std::env::var("SCHEMA_LSP_SEEDS").map_or(200, |count| count.parse().unwrap());
     let fails = |&seed: &u64| {
-        let mut generator = Generator::new(seed);
-        let schema = generator.document(is_recursive);
-        let profile = if seed % 5 == 0 { Profile::OPENAI_FINE_TUNED } else { Profile::OPENAI };
-        let outcome = catch_unwind(AssertUnwindSafe(|| test(&mut generator, &schema, profile)));
-        outcome.inspect_err(|_| println!("seed {seed} was {schema}")).is_err()
+        let mut case = Case::new(seed, is_recursive);
+        let outcome = catch_unwind(AssertUnwindSafe(|| test(&mut case)));
+        let Spelt { main, linked } = &case.spelt;
+        outcome.inspect_err(|_| println!("seed {seed} was {main} with {}", linked.clone().unwrap_or_default())).is_err()
     };
     let failed: Vec<u64> = std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(crate::stack::BYTES);
@@ -31,71 +112,64 @@ fn for_each(is_recursive: bool, mut test: impl FnMut(&mut Generator, &Json, &'st
     assert!(failed.is_empty(), "these seeds fail: {failed:?}");
 }
 
-fn tree(analysis: &Analysis) -> Json {
-    analysis.document.as_ref().unwrap().main.root.to_json()
-}
-
 #[test]
 fn fixes_parse_converge_and_keep_comments_and_property_order() {
-    for_each_schema(|generator, schema, profile| {
-        let text = generator.text(schema);
-        invariants::fixing(&text, profile);
-        invariants::converting(&text, Format::Jsonc, profile);
-        let analysis = analyze(&text, profile);
+    for_each_schema(|case| {
+        let analysis = case.commented();
+        invariants::fixing_analysis(&analysis);
+        if let Some(codec) = case.codec() {
+            invariants::converting(&codec.provider_schema().to_string(), Format::Json, case.profile);
+            invariants::converting(&analysis.input.text.content, Format::Jsonc, case.profile);
+        }
         let after = tree(&fixed(&analysis, &analysis.all_fixes()));
         let names = |root: &Json| -> Vec<String> {
             root["properties"].as_object().into_iter().flatten().map(|(name, _)| name.clone()).collect()
         };
-        if schema.get("allOf").is_none() && after["properties"].get("value").is_none() {
-            assert_eq!(
-                names(&after).into_iter().filter(|name| names(schema).contains(name)).collect::<Vec<_>>(),
-                names(schema),
-                "{schema}"
-            );
+        let before = names(&case.plain);
+        if case.plain.get("allOf").is_none() && after["properties"].get("value").is_none() {
+            assert_eq!(names(&after).into_iter().filter(|name| before.contains(name)).collect::<Vec<_>>(), before);
         }
     });
 }
 
 #[test]
 fn quick_fixes_in_any_order_end_with_no_error() {
-    for_each(false, |generator, schema, profile| {
-        if crate::convert(&schema.to_string(), Format::Json, profile).is_err() {
-            return;
-        }
-        let mut analysis = analyze(&generator.text(schema), profile);
+    for_each(false, |case| {
+        let Some(_) = case.codec() else { return };
+        let mut analysis = case.commented();
         for _ in 0..1000 {
             let errors: Vec<_> =
                 analysis.findings.iter().filter(|finding| finding.severity == Severity::Error).collect();
-            let Some(finding) = generator.rng.choice(errors) else { return };
+            let Some(finding) = case.generator.rng.choice(errors) else { return };
             assert!(analysis.input.text.content.len() < 300_000, "the fixes do not converge");
             let after = fixed(&analysis, &only(finding));
-            let keeps_values = crate::convert(&after.input.text.content, Format::Jsonc, profile).is_ok();
+            let document = after.document.as_ref().unwrap();
+            let keeps_values = crate::normalize::convert_document(document, &after.contents(), case.profile).is_ok();
             let pointer = analysis.document.as_ref().unwrap().pointer(finding.at);
             assert!(keeps_values, "{} at {pointer} leaves no value in {}", finding.rule.code, tree(&analysis));
             analysis = after;
         }
         let left: Vec<_> = analysis.findings.iter().map(|finding| &finding.message).collect();
-        panic!("{left:?} are left of {schema}\nin {}", tree(&analysis));
+        panic!("{left:?} are left in {}", tree(&analysis));
     });
 }
 
 #[test]
 fn an_exact_fix_keeps_the_verdict_on_every_value() {
-    for_each_schema(|generator, schema, profile| {
-        let (analysis, before) = (analyze(&schema.to_string(), profile), jsonschema::validator_for(schema).unwrap());
-        let values: Vec<Json> = (0..150).map(|_| generator.value(3)).collect();
-        for finding in analysis
+    for_each_schema(|case| {
+        let (analysis, values) = (case.analysis(), case.values());
+        let exact = analysis
             .findings
             .iter()
-            .filter(|finding| finding.fix.as_ref().is_some_and(|fix| fix.effect == Effect::Exact && fix.is_safe()))
-        {
+            .filter(|finding| finding.fix.as_ref().is_some_and(|fix| fix.effect == Effect::Exact && fix.is_safe()));
+        for finding in exact {
             let changed = tree(&fixed(&analysis, &only(finding)));
-            let after = jsonschema::validator_for(&changed).unwrap();
+            let after = validator_for_spelling(&changed, case.spelt.linked.as_ref());
             for value in &values {
                 assert_eq!(
-                    before.is_valid(value),
+                    case.oracle.is_valid(value),
                     after.is_valid(value),
-                    "{}: {value}\n{schema}\n{changed}",
+                    "{}: {value}\n{changed}",
                     finding.message
                 );
             }
@@ -105,71 +179,101 @@ fn an_exact_fix_keeps_the_verdict_on_every_value() {
 
 #[test]
 fn decoding_is_sound_and_safe_fixes_keep_its_verdicts() {
-    for_each_schema(|generator, schema, profile| {
-        let Ok(codec) = Codec::new(&schema.to_string(), Format::Json, profile) else { return };
-        let (provider, analysis) = (codec.provider_schema(), analyze(&schema.to_string(), profile));
-        let safe = tree(&fixed(&analysis, &analysis.safe_fixes()));
-        let safe_codec = Codec::new(&safe.to_string(), Format::Json, profile).unwrap();
-        let (source, wire) =
-            (jsonschema::validator_for(schema).unwrap(), jsonschema::validator_for(&provider).unwrap());
-        for answer in (0..40).map(|_| generator.answer(&provider, &provider, 12)).filter(|answer| wire.is_valid(answer))
-        {
+    for_each_schema(|case| {
+        let Some(codec) = case.codec() else { return };
+        let analysis = case.analysis();
+        let safe = fixed(&analysis, &analysis.safe_fixes());
+        let safe_codec = codec_of(&safe).unwrap();
+        for answer in case.answers(&codec.provider_schema()) {
             let decoded = codec.decode(&answer.to_string());
-            assert!(decoded.iter().all(|value| source.is_valid(value)), "{answer} gave {decoded:?} under {schema}");
-            assert_eq!(
-                decoded.is_ok(),
-                safe_codec.decode(&answer.to_string()).is_ok(),
-                "{answer} gave {decoded:?}\n{schema}\n{safe}"
-            );
+            assert!(decoded.iter().all(|value| case.oracle.is_valid(value)), "{answer} gave {decoded:?}");
+            let verdict_after = safe_codec.decode(&answer.to_string()).is_ok();
+            assert_eq!(decoded.is_ok(), verdict_after, "{answer} gave {decoded:?}\n{}", tree(&safe));
         }
     });
 }
 
-#[test]
-fn decoded_values_make_the_round_trip() {
-    fn without_nulls(value: &Json) -> Json {
-        match value {
-            Json::Object(members) => members
-                .iter()
-                .filter(|(_, value)| !value.is_null())
-                .map(|(key, value)| (key, without_nulls(value)))
-                .collect(),
-            Json::Array(items) => items.iter().map(without_nulls).collect(),
-            scalar => scalar.clone(),
-        }
+/// The value without the one property whose default may stand in for its absence, where it holds a scalar.
+fn without_defaults(value: &Json) -> Json {
+    match value {
+        Json::Object(members) => members
+            .iter()
+            .filter(|(key, value)| *key != DEFAULTED || value.is_object() || value.is_array())
+            .map(|(key, value)| (key, without_defaults(value)))
+            .collect(),
+        Json::Array(items) => items.iter().map(without_defaults).collect(),
+        scalar => scalar.clone(),
     }
-    let (mut tried, mut carried) = (0, 0);
-    for_each_schema(|generator, schema, profile| {
-        let Ok(codec) = Codec::new(&schema.to_string(), Format::Json, profile) else { return };
-        let provider = codec.provider_schema();
-        let wire = jsonschema::validator_for(&provider).unwrap();
-        let answers =
-            (0..40).map(|_| generator.answer(&provider, &provider, 12)).filter(|answer| wire.is_valid(answer));
-        for value in answers.filter_map(|answer| codec.decode(&answer.to_string()).ok()) {
-            tried += 1;
-            if let Ok(answer) = codec.encode(&value.to_string()) {
-                carried += 1;
-                assert!(wire.is_valid(&answer), "{answer} under {schema}");
-                assert_eq!(
-                    without_nulls(&codec.decode(&answer.to_string()).unwrap()),
-                    without_nulls(&value),
-                    "{schema}"
-                );
+}
+
+#[test]
+fn valid_values_come_back_whole_and_never_share_an_answer() {
+    let (mut valid, mut carried) = (0, 0);
+    for_each_schema(|case| {
+        let Some(codec) = case.codec() else { return };
+        let (wire, mut values_by_answer) = (validator(&codec.provider_schema()), HashMap::new());
+        for value in case.values() {
+            let encoded = codec.encode(&value.to_string());
+            if !case.oracle.is_valid(&value) {
+                assert!(encoded.is_err(), "{value} is invalid");
+                continue;
             }
+            valid += 1;
+            let answer = match encoded {
+                Ok(answer) => answer,
+                // Only narrowing may leave a value out: a reshape that loses it to another is a fault.
+                Err(problems) => {
+                    let message = &problems[0].message;
+                    assert!(message.contains("carr") && !message.contains("another value"), "{value}: {message}");
+                    continue;
+                }
+            };
+            carried += 1;
+            assert!(wire.is_valid(&answer), "{value} gave {answer}");
+            let value = without_defaults(&value);
+            assert_eq!(without_defaults(&codec.decode(&answer.to_string()).unwrap()), value, "by {answer}");
+            assert_eq!(*values_by_answer.entry(answer.to_string()).or_insert(value.clone()), value, "by {answer}");
         }
     });
+    assert!(valid > 1000 && carried * 100 >= valid * 60, "{carried} of {valid} valid values were encoded");
+}
 
+#[test]
+fn what_an_answer_decodes_to_can_be_encoded() {
+    let (mut tried, mut carried) = (0, 0);
+    for_each_schema(|case| {
+        let Some(codec) = case.codec() else { return };
+        for answer in case.answers(&codec.provider_schema()) {
+            let Ok(value) = codec.decode(&answer.to_string()) else { continue };
+            tried += 1;
+            carried += usize::from(codec.encode(&value.to_string()).is_ok());
+        }
+    });
     assert!(tried > 1000 && carried * 100 >= tried * 99, "{carried} of {tried} values were encoded");
 }
 
 #[test]
+fn no_contradiction_is_reported_that_a_value_escapes() {
+    for_each_schema(|case| {
+        let analysis = case.analyze(&case.plain.to_string());
+        let is_of_root = |finding: &&crate::rules::Finding| {
+            finding.rule.code == "contradictory-parts" && finding.message.starts_with("the root")
+        };
+        if let Some(finding) = analysis.findings.iter().find(is_of_root) {
+            let witness = case.values().into_iter().find(|value| case.oracle.is_valid(value));
+            assert_eq!(witness, None, "{}", finding.message);
+        }
+    });
+}
+
+#[test]
 fn leaving_out_fixes_changes_no_finding() {
-    for_each_schema(|_, schema, profile| {
-        let analysis = analyze(&schema.to_string(), profile);
+    for_each_schema(|case| {
+        let analysis = case.analysis();
         let findings = |detail| -> Vec<_> {
-            let all = check_document(analysis.document.as_ref().unwrap(), &analysis.contents(), profile, detail);
+            let all = check_document(analysis.document.as_ref().unwrap(), &analysis.contents(), case.profile, detail);
             all.into_iter().map(|finding| (finding.rule.code, finding.at, finding.severity, finding.message)).collect()
         };
-        assert_eq!(findings(Detail::Messages), findings(Detail::Everything), "{schema}");
+        assert_eq!(findings(Detail::Messages), findings(Detail::Everything));
     });
 }

@@ -51,12 +51,14 @@ pub fn inlay_hints(revision: &Revision, range: Range) -> Vec<InlayHint> {
 
 fn label(shape: &Shape) -> &'static str {
     match shape {
-        Shape::Optional { null: NullMeaning::Null { .. }, .. } => "or default",
+        Shape::Optional { null: NullMeaning::Null { .. } | NullMeaning::Tag { .. }, .. } => "or default",
         Shape::Optional { .. } => "or null",
         Shape::Pairs { .. } | Shape::Rest { .. } => "as pairs",
         Shape::Tuple { .. } => "as object",
         Shape::AnyValue => "any JSON",
         Shape::Wrapper => "wrapped",
+        Shape::Case => "wrapped",
+        Shape::NullMarker => "null marker",
         Shape::JsonText => "as text",
     }
 }

@@ -1,4 +1,4 @@
-use crate::rewrite::{REST_KEY, Shape};
+use crate::rewrite::{REST_KEY, Shape, tell};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -66,6 +66,7 @@ fn rewrite(rewriter: &mut Rewriter<'_>, node: &mut Node, _: &[Span]) {
                 further.push(Member { value: left.into(), ..bound.clone() });
             }
         }
+        tell(&mut further, "The items after the numbered ones.");
         properties.push(Member::named(REST_KEY, further));
     }
     let origin = rewriter.context.origin;
@@ -87,5 +88,9 @@ fn rewrite(rewriter: &mut Rewriter<'_>, node: &mut Node, _: &[Span]) {
     rewriter.omit(node, FOR_ARRAYS.and(IN_PLACE).and(LITERALS));
     build::set_types(node, types.replacing(Types::ARRAY, Types::OBJECT));
     node.edit_members(|members| members.extend_from_slice(&build::closed_object(properties).members()[1..]));
+    tell(node, "A list, with each item under the number of its position.");
+    if !optional.is_empty() {
+        tell(node, "Nulls at its end are left out.");
+    }
     rewriter.record_reshape(node, origin, Shape::Tuple { required: optional.start });
 }

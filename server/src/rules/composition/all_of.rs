@@ -1,5 +1,6 @@
 use super::forecast::merge_fix;
 use crate::rules::prelude::*;
+use crate::rules::root::TOP_LEVEL_ERROR;
 
 pub static RULE: Rule = Rule {
     code: "all-of",
@@ -12,6 +13,9 @@ properties of the others.
 The fix merges the members by rules that keep their meaning: the tightest bounds, the common types and enum values,
 joined descriptions, and each property held to what every member says about it. A closed member still forbids the
 properties of its siblings. What has no such rule, such as a second pattern, becomes a residual check.
+
+Older Zod writes an intersection as closed members, which forbid each other's properties. For those, a code action merges
+the members as if they were open, and closes the result.
 "#,
     evidence: &[evidence::GUIDE, evidence::PROBE],
     check: Some(Check::new(Scope::StrictOrRoot, check).on(&[AllOf])),
@@ -29,11 +33,33 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         ("only constraints", "write them side by side")
     };
 
+    let wording = if site.place.is_root() { TOP_LEVEL_ERROR } else { "'allOf' is not permitted" };
+    let as_meant = || Fix::new(Effect::Loosens, "Merge the members into one object with all their properties", join);
     report
         .add(
             all_of.key_span,
             format_args!("{} has an `allOf` that holds {holding}, and the API refuses `allOf`: {advice}", site.place),
         )
-        .api_error("'allOf' is not permitted")
-        .fix(merge_fix(site, "Merge the members of `allOf`"));
+        .api_error(wording)
+        .fix(merge_fix(site, "Merge the members of `allOf`"))
+        .suggest((has_structure && forbids_a_sibling(site)).then(as_meant))
+        .prefer_suggestion_if(true);
+}
+
+/// Whether a closed member lacks a property that another declares.
+fn forbids_a_sibling(site: &Site<'_>) -> bool {
+    let parts = site.schema.conjuncts(site.node);
+    parts.iter().filter(|part| shape::is_closed(part)).any(|closed| {
+        let is_declared = shape::name_set(shape::declared_names(closed));
+        parts.iter().flat_map(|part| shape::declared_names(part)).any(|name| !is_declared(name))
+    })
+}
+
+fn join(rewriter: &mut Rewriter<'_>, node: &mut Node, _: &[Span]) {
+    if let Ok(merged) = rewriter.schema.merge_as_if_open(node) {
+        *node = rewriter.with_omissions(merged);
+        if node.is_object() {
+            build::close(node);
+        }
+    }
 }

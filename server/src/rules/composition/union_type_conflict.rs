@@ -28,6 +28,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
                     types.to_words()
                 ),
             )
+            .contradiction_if(true)
             .related(Some(branch.span), "no value of that type matches this branch")
             .fix(distribution_fix(site))
             .suggest(Fix::new(Effect::Loosens, "Remove `type`", |_, node, _| drop(node.remove(Type))));

@@ -1,5 +1,5 @@
 use super::undeclared_required::{EXTRA_REQUIRED_KEY, declare_required};
-use crate::rewrite::{Cause, Shape, Step, conditional_properties};
+use crate::rewrite::{Cause, Shape, Step, conditional_properties, tell};
 use crate::rules::prelude::*;
 use crate::schema::pattern::Analysis;
 
@@ -19,6 +19,9 @@ a repeated key. Beside declared properties, a code action closes the object inst
     evidence: &[evidence::GUIDE, evidence::PROXY, evidence::PROBE],
     check: Some(Check::new(Scope::Strict, check).on_types(Types::OBJECT)),
 };
+
+const TOLD_OF_MAP: &str = r#"A map, as pairs: "0" is a key and "1" its value."#;
+const TOLD_OF_REST: &str = r#"Any other properties, as pairs: "0" is a key and "1" its value."#;
 
 fn check(site: &Site<'_>, report: &mut Report<'_>) {
     if !is_map(site) {
@@ -116,6 +119,7 @@ fn rewrite(rewriter: &mut Rewriter<'_>, node: &mut Node, _: &[Span]) {
 
     if declares || rewriter.context.beside_array || types.contains(Types::ARRAY) {
         let name = rewriter.rest_key(node);
+        tell(&mut pairs, if declares { TOLD_OF_REST } else { TOLD_OF_MAP });
         build::set_types(node, types);
         build::declare(node, [Member::named(&name, pairs.at(keyword_span))]);
         build::require(node, [&*name]);
@@ -131,6 +135,7 @@ fn rewrite(rewriter: &mut Rewriter<'_>, node: &mut Node, _: &[Span]) {
     for member in &pairs.members()[1..] {
         node.push(Member { key_span: member.key_span.or(opening), ..member.clone() });
     }
+    tell(node, TOLD_OF_MAP);
     rewriter.record_reshape(node, origin, Shape::Pairs { keyword });
     if rewriter.context.place.is_root() {
         rewriter.wrap_root(node);

@@ -1,4 +1,5 @@
 use super::map_object::is_map;
+use super::undeclared_required::EXTRA_REQUIRED_KEY;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -18,14 +19,15 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     if site.keywords.has(Properties) || site.is_strict() && (!shape::is_closed(site.node) || is_map(site)) {
         return;
     }
-    report
-        .add(
-            site.node.span,
-            format_args!(
-                "{} is an object without `properties`, which the API refuses: add `\"properties\": {{}}`",
-                site.place
-            ),
-        )
-        .api_error("object schema missing properties")
-        .fix(Fix::new(Effect::Exact, "Add `\"properties\": {}`", |_, node, _| build::declare(node, [])));
+    let message = format_args!(
+        "{} is an object without `properties`, which the API refuses: add `\"properties\": {{}}`",
+        site.place
+    );
+    let fix = Fix::new(Effect::Exact, "Add `\"properties\": {}`", |_, node, _| build::declare(node, []));
+    let finding = report.add(site.node.span, message).fix(fix);
+    // The API drops such a property, and then blames its parent's `required`.
+    match (&site.place.name, site.place.holder) {
+        (Some(name), Some(Properties)) => finding.api_error_on(name, EXTRA_REQUIRED_KEY),
+        _ => finding.api_error("object schema missing properties"),
+    };
 }

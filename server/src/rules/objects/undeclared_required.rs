@@ -59,6 +59,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
                 format_args!("{} requires {} but does not declare it{consequence}: {advice}", site.place, Quoted(name)),
             )
             .api_error_on(name, EXTRA_REQUIRED_KEY)
+            .contradiction_if(!consequence.is_empty())
             .fix(fix)
             .suggest(Fix::new(Effect::Loosens, "Remove it from `required`", remove));
     }

@@ -6,7 +6,7 @@ pub mod root_union;
 
 use crate::rules::prelude::*;
 
-const TOP_LEVEL_ERROR: &str =
+pub(super) const TOP_LEVEL_ERROR: &str =
     "schema must have type 'object' and not have 'oneOf'/'anyOf'/'allOf'/'enum'/'const'/'not' at the top level";
 
 const WRONG_TYPE: &[&str; 2] = &["schema must be a JSON Schema of 'type: \"object\"', got 'type: \"", "\"'"];

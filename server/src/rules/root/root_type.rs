@@ -68,7 +68,14 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
             let message = format_args!(
                 "the root does not describe an object, which the API needs: give it `type` and `properties`"
             );
-            report.add(at, message).api_error_on("None", super::WRONG_TYPE).fix(super::wrap());
+            let finding = report.add(at, message).fix(super::wrap());
+            if root.is_bool() {
+                finding.api_error("expected an object, but got a boolean instead");
+            } else if root.members().is_empty() {
+                finding.api_error("'additionalProperties' is required to be supplied and to be false");
+            } else {
+                finding.api_error_on("None", super::WRONG_TYPE);
+            }
         }
     }
 }

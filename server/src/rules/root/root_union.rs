@@ -25,10 +25,14 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     } else {
         ("make the union a property of a root object", super::wrap())
     };
-    report
-        .add(union.key_span, format_args!("the root has {}, which the API refuses there: {advice}", Quoted(&union.key)))
-        .api_error(super::TOP_LEVEL_ERROR)
-        .fix(fix);
+    let message = format_args!("the root has {}, which the API refuses there: {advice}", Quoted(&union.key));
+    let finding = report.add(union.key_span, message).fix(fix);
+    // The API looks at the root's type first.
+    if site.keywords.has(Type) {
+        finding.api_error(super::TOP_LEVEL_ERROR);
+    } else {
+        finding.api_error_on("None", super::WRONG_TYPE);
+    }
 }
 
 fn only_adds_conditions(site: &Site<'_>) -> bool {

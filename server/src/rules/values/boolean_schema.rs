@@ -30,5 +30,6 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         )
         .api_error("array schema items is not an object")
         .warning_if(site.place.holder != Some(Items))
+        .contradiction_if(node.is_false())
         .fix(fix);
 }

@@ -38,6 +38,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
             .add(value.span, message)
             .api_error("enum value does not validate against the schema")
             .related(site.node.member(keyword).map(|member| member.key_span), "ruled out here")
+            .contradiction_if(leaves_none)
             .fix(fix)
             .suggest((keyword == Type).then(|| Fix::new(Effect::Loosens, "Widen the type to fit the values", widen)));
     }

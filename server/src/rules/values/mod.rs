@@ -3,6 +3,7 @@
 pub mod boolean_schema;
 pub mod enum_mismatch;
 pub mod enum_value;
+pub mod huge_bound;
 pub mod missing_type;
 pub mod mixed_enum;
 pub mod nullable_enum;

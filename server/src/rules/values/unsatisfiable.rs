@@ -33,6 +33,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
             member.key_span,
             format_args!("{} cannot be satisfied, because {reason}: correct it, or remove the schema", site.place),
         )
+        .contradiction_if(true)
         .fix(
             (!site.shaped.is_empty() || lost.is_all())
                 .then(|| Fix::new(Effect::Reshapes, "Drop what no value can satisfy", rewrite)),

@@ -43,6 +43,19 @@ impl Inline {
 
 impl Schema<'_> {
     pub fn merge(&self, host: &Node, inline: Inline) -> Result<Merged, Failure> {
+        self.merge_after(host, inline, |_| {})
+    }
+
+    /// The merge that is left once no part has `additionalProperties: false`. It allows more than the host does.
+    pub fn merge_as_if_open(&self, host: &Node) -> Result<Merged, Failure> {
+        self.merge_after(host, Inline::Always, |part| {
+            if shape::is_closed(part) {
+                part.remove(AdditionalProperties);
+            }
+        })
+    }
+
+    fn merge_after(&self, host: &Node, inline: Inline, prepare: fn(&mut Node)) -> Result<Merged, Failure> {
         let mut parts = Parts {
             schema: self,
             follow: false,
@@ -63,6 +76,7 @@ impl Schema<'_> {
             parts = Parts { follow: true, nodes: Vec::new(), ..parts };
             parts.add(host, true)?;
         }
+        parts.nodes.iter_mut().for_each(prepare);
         let mut merged = Merged { node: build::never(), omitted: Vec::new(), inlines };
         if !parts.is_never
             && let Some(constraints) = constraints::intersect(self, &parts.nodes, &mut merged.omitted)
