@@ -7,4 +7,4 @@
   # A named file is checked whatever it holds, so the walk picks the schemas. It also catches a
   # schema that broke because a file it refers to has changed.
   pass_filenames: false
-  files: '\.(jsonc?|ya?ml|py|[cm]?[jt]s)$|(^|/)schema-lsp\.toml$'
+  files: '\.(json[cl]?|ya?ml|py|[cm]?[jt]s)$|(^|/)schema-lsp\.toml$'

@@ -17,6 +17,9 @@ inputs:
   deny-warnings:
     description: Whether warnings fail the step too
     default: "false"
+  strict:
+    description: Whether MCP tools are held to all of strict mode's rules too
+    default: "false"
 
 runs:
   using: composite
@@ -31,7 +34,7 @@ runs:
         echo "hash=$hash" >> "$GITHUB_OUTPUT"
 
     - id: cache
-      uses: actions/cache@v5
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/schema-lsp
         key: schema-lsp-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
@@ -42,6 +45,13 @@ runs:
       working-directory: ${{ github.action_path }}
       run: cargo install --locked --path server --root "$RUNNER_TEMP/schema-lsp"
 
+    # actions/cache would save at the end of the job, and only if the check had passed.
+    - if: steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ runner.temp }}/schema-lsp
+        key: ${{ steps.cache.outputs.cache-primary-key }}
+
     - name: Check the schemas
       shell: bash
       # Inputs reach the script as data, never as part of its text.
@@ -51,10 +61,12 @@ runs:
         FORMAT: ${{ inputs.format }}
         OUTPUT: ${{ inputs.output }}
         DENY_WARNINGS: ${{ inputs.deny-warnings }}
+        STRICT: ${{ inputs.strict }}
       run: |
         arguments=(--check "--format=$FORMAT")
         if [[ -n $PROFILE ]]; then arguments+=("--profile=$PROFILE"); fi
         if [[ $DENY_WARNINGS == true ]]; then arguments+=(--deny-warnings); fi
+        if [[ $STRICT == true ]]; then arguments+=(--strict); fi
         arguments+=(--)
         while IFS= read -r path; do
           if [[ -n $path ]]; then arguments+=("$path"); fi

@@ -46,7 +46,7 @@ fn a_walk_is_sorted_and_passes_over_what_is_ignored_or_no_schema() {
         ("workflow.yml", "on: push\njobs: {}\n"),
     ]);
     assert_eq!(project.findings("", "file"), ["a.jsonc", "b/z.json"]);
-    assert_eq!(project.rules("built/a.json package.json"), ["open-object", "syntax-error"]);
+    assert_eq!(project.rules("built/a.json broken-data.json"), ["open-object", "syntax-error"]);
 }
 
 #[test]

@@ -81,3 +81,35 @@ fn a_directive_in_data_is_only_data() {
     )]);
     assert_eq!(project.rules(""), [""; 0]);
 }
+
+#[test]
+fn include_can_name_any_extension_but_a_folder_brings_in_only_the_usual_ones() {
+    let project = Project::new(&[
+        ("schema-lsp.toml", "include = ['*.snap', 'api', 'more/*', 'Schemafile']"),
+        ("deep/a.snap", OPEN),
+        ("deep/b.snap", "type: object\nproperties: {a: {type: string}}\nrequired: [a]\n"),
+        ("deep/prose.snap", "Dear reader: {"),
+        ("api/c.txt", OPEN),
+        ("more/d.txt", OPEN),
+        ("Schemafile", OPEN),
+    ]);
+    assert_eq!(project.findings("", "file"), ["Schemafile", "deep/a.snap", "deep/b.snap"]);
+}
+
+#[test]
+fn strict_decides_for_mcp_tools_and_bare_schemas() {
+    let tool = format!(r#"{{"name": "f", "inputSchema": {OPEN}}}"#);
+    let request = format!(r#"{{"type": "function", "name": "f", "strict": false, "parameters": {OPEN}}}"#);
+    let project = Project::new(&[("bare.json", OPEN), ("mcp.json", &tool), ("request.json", &request)]);
+    for (config, flag, files) in [
+        ("", "", &["bare.json"][..]),
+        ("", "--strict", &["bare.json", "mcp.json"]),
+        ("strict = true", "", &["bare.json", "mcp.json"]),
+        ("strict = false", "", &[]),
+        ("strict = false", "--strict", &["bare.json", "mcp.json"]),
+        ("strict = false\n[[overrides]]\nfiles = ['mcp.json']\nstrict = true", "", &["mcp.json"]),
+    ] {
+        project.write("schema-lsp.toml", config);
+        assert_eq!(project.findings(flag, "file"), files, "{config} {flag}");
+    }
+}

@@ -54,3 +54,69 @@ fn a_closed_pipe_ends_quietly_and_keeps_the_verdict() {
         assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(status), ""));
     }
 }
+
+#[test]
+fn ci_reports_give_paths_from_the_top_of_the_repository() {
+    let project = Project::new(&[(".git/HEAD", ""), ("svc/a.json", OPEN), ("lib/b.json", OPEN)]);
+    let report = |format: &str| {
+        let mut command = project.command(&format!("--check --format {format} a.json ../lib/b.json"));
+        String::from_utf8(command.current_dir(project.path("svc")).output().unwrap().stdout).unwrap()
+    };
+    for name in ["svc/a.json", "lib/b.json"] {
+        assert!(report("github").contains(&format!("::error file={name},")));
+        assert!(report("github").contains(&format!("title=open-object::{name}:1:")));
+        assert!(report("sarif").contains(&format!(r#""uri":"{name}""#)));
+        assert!(report("junit").contains(&format!(r#"file="{name}""#)));
+    }
+    assert!(report("concise").starts_with("a.json:1:"));
+}
+
+#[test]
+fn sarif_and_junit_show_a_run_that_could_not_be_done() {
+    let project =
+        Project::new(&[("a.json", CLEAN), ("empty/x.txt", ""), ("bad/schema-lsp.toml", "x"), ("bad/a.json", CLEAN)]);
+    for (paths, cause) in [("a.json lost.json", "cannot read lost.json"), ("empty", "no schema"), ("bad", "toml:1:")] {
+        let sarif = project.run(&format!("--check --format sarif {paths}")).expect(2, cause).json();
+        let invocation = &sarif["runs"][0]["invocations"][0];
+        assert_eq!(invocation["executionSuccessful"], false);
+        assert!(invocation["toolExecutionNotifications"][0]["message"]["text"].as_str().unwrap().contains(cause));
+        let junit = project.run(&format!("--check --format junit {paths}")).expect(2, r#"errors="1""#);
+        assert!(junit.stdout.contains(cause));
+    }
+    let sarif = project.run("--check --format sarif a.json").json();
+    assert_eq!(sarif["runs"][0]["invocations"][0]["executionSuccessful"], true);
+    for rule in sarif["runs"][0]["tool"]["driver"]["rules"].as_array().unwrap() {
+        assert!((20..=1024).contains(&rule["fullDescription"]["text"].as_str().unwrap().len()), "{rule}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn no_text_of_a_user_or_a_model_starts_a_line() {
+    const EVIL: &str = "x\n::error::boom";
+    let quoted = serde_json::to_string(EVIL).unwrap();
+    let map = holding(r#"{"type": "object", "additionalProperties": {"type": "string"}}"#);
+    let named = format!(
+        r#"{{"type": "object", "properties": {{{quoted}: {{"type": "array", "not": {{"const": {quoted}}}}}}}}}"#
+    );
+    let project = Project::new(&[("map.json", &map), ("::error::boom.json", OPEN), (&format!("{EVIL}.json"), &named)]);
+    project.write("bad/schema-lsp.toml", format!("{quoted} = 1"));
+    let refusal = format!(r#"{{"object": "chat.completion", "choices": [{{"message": {{"refusal": {quoted}}}}}]}}"#);
+    let mut outputs = vec![
+        project.pipe("decode --schema map.json --response", refusal),
+        project.pipe("decode --schema map.json", format!(r#"{{"a": [{{"0": {quoted}, "1": 1}}]}}"#)),
+        project.pipe("preview -", &named),
+        project.pipe("convert -", &named),
+    ];
+    for arguments in ["--check", "--check --format concise", "--check bad", "--check --diff --unsafe-fixes ."] {
+        outputs.push(project.run(arguments));
+    }
+    for (arguments, last) in [("--check", EVIL), ("--check --format", EVIL), ("explain", EVIL), ("convert", EVIL)] {
+        outputs.push(Run::of(project.command(arguments).arg(last).output().unwrap()));
+    }
+    outputs.push(project.run("--check --fix --unsafe-fixes ."));
+    for output in outputs.iter().map(|run| format!("{}\n{}", run.stdout, run.stderr)) {
+        assert!(output.contains("boom"), "{output}");
+        assert!(!output.lines().any(|line| line.trim_start().starts_with("::")), "{output}");
+    }
+}

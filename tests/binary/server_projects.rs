@@ -107,3 +107,42 @@ fn a_file_that_is_opened_sees_the_sources_as_they_are_now() {
     project.write("source.json", holding(r#"{"$ref": "part.json"}"#));
     assert_eq!(client.open("part.json", OPEN), json!([]));
 }
+
+/// The text after the fixes that saving it brings.
+fn saved(client: &mut Client, name: &str, text: &str) -> String {
+    let actions = client.actions(name, &position_of(text, "{"), json!({ "only": ["source.fixAll"], "triggerKind": 2 }));
+    actions.first().map_or(text.to_owned(), |action| apply_edit(text, action))
+}
+
+#[test]
+fn nothing_is_fixed_while_a_config_is_invalid() {
+    let tool = strict_tool("f", OPEN);
+    let project = Project::new(&[
+        ("schema-lsp.toml", ""),
+        ("a.json", &tool),
+        ("inner/schema-lsp.toml", ""),
+        ("inner/a.json", &tool),
+    ]);
+    let mut client = Client::start(&project, json!({}));
+    for name in ["a.json", "inner/a.json"] {
+        client.open(name, &tool);
+        assert_eq!(saved(&mut client, name, &tool), strict_tool("f", CLEAN));
+    }
+    project.write(
+        "schema-lsp.toml",
+        "[generate]\n'a.json' = 'a.out.json'\n'inner/a.json' = 'b.out.json'\n'lost.json' = 'c.json'",
+    );
+    for name in ["a.json", "inner/a.json"] {
+        assert_eq!(saved(&mut client, name, &tool), tool);
+    }
+}
+
+#[test]
+fn saving_does_not_close_a_file_that_another_extends() {
+    let project = Project::new(&[("schema-lsp.toml", "fix = ['*']"), ("base.json", OPEN)]);
+    let mut client = Client::start(&project, json!({}));
+    client.open("base.json", OPEN);
+    assert_eq!(saved(&mut client, "base.json", OPEN), CLEAN);
+    project.write("user.json", r#"{"allOf": [{"$ref": "base.json"}, {"properties": {"b": {"type": "string"}}}]}"#);
+    assert_eq!(saved(&mut client, "base.json", OPEN), OPEN);
+}

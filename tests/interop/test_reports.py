@@ -78,3 +78,18 @@ def test_junit_holds_every_finding(project: Path) -> None:
 def test_junit_shows_a_clean_file_as_a_pass(project: Path) -> None:
     (suite,) = ElementTree.fromstring(report(project, "junit", "clean.json"))
     assert (suite.attrib["name"], suite.attrib["tests"], suite.attrib["failures"]) == ("clean.json", "1", "0")
+
+
+def failed_report(project: Path, format_name: str) -> bytes:
+    argv = [os.environ["SCHEMA_LSP_BINARY"], "--check", "--format", format_name, "clean.json", "lost <&>.json"]
+    done = subprocess.run(argv, cwd=project, capture_output=True)
+    assert done.returncode == 2
+    return done.stdout
+
+
+def test_a_run_that_could_not_be_done_shows_as_failed(project: Path) -> None:
+    log = json.loads(failed_report(project, "sarif"))
+    Draft4Validator(json.loads(SARIF_SCHEMA.read_text())).validate(log)
+    assert log["runs"][0]["invocations"][0]["executionSuccessful"] is False
+    (error,) = ElementTree.fromstring(failed_report(project, "junit")).iter("error")
+    assert "lost <&>.json" in error.attrib["message"]

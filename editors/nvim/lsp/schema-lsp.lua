@@ -1,7 +1,7 @@
 ---@type vim.lsp.Config
 return {
   cmd = { "schema-lsp", "--stdio" },
-  filetypes = { "json", "jsonc", "yaml" },
+  filetypes = { "json", "jsonc", "jsonl", "yaml" },
   root_markers = { "schema-lsp.toml", ".git" },
   commands = {
     -- The server's own preview is a static file, meant for editors that have no better one.

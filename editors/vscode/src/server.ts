@@ -4,7 +4,7 @@ import { findBinary } from "./binary";
 import type { Requests } from "./protocol";
 
 const NAME = "schema-lsp";
-const DOCUMENTS = ["json", "jsonc", "yaml"].flatMap((language) => [
+const DOCUMENTS = ["json", "jsonc", "jsonl", "yaml"].flatMap((language) => [
   { language, scheme: "file" },
   { language, scheme: "untitled" },
 ]);

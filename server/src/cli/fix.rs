@@ -1,30 +1,46 @@
-//! `--fix` and `--diff` on one file.
+//! What `--fix` and `--diff` would do to one file. Nothing is written here.
+
+use std::path::Path;
 
 use rustc_hash::FxHashMap;
-use similar::TextDiff;
 
 use super::args::Check;
-use crate::normalize::Selection;
-use crate::project::config::Settings;
-use crate::project::files::{self, Text};
-use crate::project::{Analysis, Input, Workspace, setup};
+use super::report::Patch;
+use super::source::is_stdin;
+use crate::normalize::{Fixed, Selection};
+use crate::project::setup::NewSource;
+use crate::project::writes::Change;
+use crate::project::{Analysis, Input, Workspace};
 use crate::rules::{Finding, Severity};
 use crate::syntax::{Format, Lines, apply_edits, printable, shorten};
 
 /// What fixing one file did, or would do.
 #[derive(Default)]
 pub struct Changes {
+    /// Still to be carried out.
+    pub intent: Option<Intent>,
+    pub is_edited: bool,
     /// The rule of each finding that was fixed.
     pub fixed: Vec<&'static str>,
     /// One line for each check that the file no longer holds.
     pub dropped: Vec<String>,
     /// The names of the provider files and configs that were written.
     pub generated: Vec<String>,
-    pub diff: String,
-    /// The file's name, if a schema in it was not fixed because no value can satisfy it.
-    pub contradictory: Option<String>,
+    /// The names of the written files that had other hard links.
+    pub unlinked: Vec<String>,
+    /// Why something was not fixed.
+    pub remark: Option<String>,
     /// Fixes that were held back because nothing says that the file is meant for OpenAI.
     pub withheld: usize,
+}
+
+pub enum Intent {
+    Edit(Change),
+    /// Write a source's provider file.
+    Renew(Change),
+    SetUp(NewSource),
+    /// Print the difference for standard input.
+    Show(Patch),
 }
 
 pub struct Fixer<'a> {
@@ -38,91 +54,84 @@ impl Fixer<'_> {
         !self.options.paths.is_empty()
     }
 
-    /// Returns the new analysis of the file, if it has changed.
-    pub fn fix(&self, analysis: &Analysis, is_stdin: bool, changes: &mut Changes) -> Result<Option<Analysis>, String> {
-        let after = match () {
-            () if analysis.is_editable() => self.edit(analysis, is_stdin, changes)?,
-            () if is_stdin && analysis.input.format == Format::Yaml => {
-                return Err("YAML is not rewritten in place: use `schema-lsp convert`".to_owned());
-            }
-            () if is_stdin => None,
-            () => self.generate(analysis, changes)?,
-        };
-        Ok(after.filter(|_| self.options.fix))
+    /// Returns the analysis of the fixed text, if there is one. `path` is spelt as it was read.
+    pub fn plan(&self, analysis: &Analysis, path: &Path, changes: &mut Changes) -> Result<Option<Analysis>, String> {
+        if analysis.is_editable() {
+            return self.edit(analysis, path, changes);
+        }
+        if !is_stdin(path) {
+            changes.intent = self.generation(analysis, changes);
+        } else if analysis.input.format == Format::Yaml {
+            return Err("YAML is not rewritten in place: use `schema-lsp convert`".to_owned());
+        }
+        Ok(None)
     }
 
-    fn edit(&self, before: &Analysis, is_stdin: bool, changes: &mut Changes) -> Result<Option<Analysis>, String> {
+    fn edit(&self, before: &Analysis, path: &Path, changes: &mut Changes) -> Result<Option<Analysis>, String> {
         let selection = if self.options.unsafe_fixes { before.all_fixes() } else { before.safe_fixes() };
         let fixed = before.fix(&selection, self.is_asked());
-        let (name, old) = (&before.input.name, &before.input.text.content);
-        changes.contradictory = fixed.met_contradiction.then(|| name.clone());
+        let (name, old) = (&before.input.name, &before.input.text);
+        changes.remark = fixed.met_contradiction.then(|| {
+            format!("Did not fix a schema in {name}: no value can satisfy it, so mend the contradiction first.")
+        });
         if fixed.edits.is_empty() {
-            changes.withheld = if self.is_asked() { 0 } else { fixable(before, &selection).count() };
+            changes.withheld = if self.is_asked() { 0 } else { fixable(before, &selection) };
             return Ok(None);
         }
-        let text = before.input.text.with_content(apply_edits(old, &fixed.edits));
-        let input = Input { text: text.clone(), is_named: true, ..before.input.clone() };
-        let after = self.workspace.analyze(input, before.settings.clone()).filter(|after| after.document.is_some());
-        let after = after.ok_or_else(|| {
-            format!("{name} was left as it is, because the fixed text would not parse: please report this")
-        })?;
-        if self.options.diff {
-            changes.diff = diff(name, old, &text.content);
-        } else if let Some(path) = before.input.path.as_ref().filter(|_| !is_stdin) {
-            text.write(path).map_err(|error| format!("cannot write {name}: {}", files::cause(&error)))?;
+        let content = apply_edits(&old.content, &fixed.edits);
+        if let Some(place) = before.target_lost_in(&content).filter(|_| !self.options.unsafe_fixes) {
+            changes.remark = Some(format!("Did not fix {name}: another file refers to #{place}, which would move."));
+            return Ok(None);
         }
-        changes.fixed = cleared(before, &after);
-        let mut lines = Lines::new(old);
-        for residual in fixed.dropped {
-            let Some(document) = &before.document else { break };
-            let line = document
-                .is_in_main(residual.origin)
-                .then(|| format!(" (was line {})", lines.locate(residual.origin.start as usize).line));
-            let place = format!(
-                "{}#{}{}",
-                document.source_of(residual.origin).name,
-                document.pointer(residual.origin),
-                line.unwrap_or_default()
-            );
-            changes.dropped.push(printable(&format!("{place}: {}", shorten(&residual.check, 200))).into_owned());
+        let text = if is_stdin(path) {
+            if let Some(path) = &before.input.path {
+                self.workspace.permit_write(path).map_err(|reason| format!("cannot fix {name}: {reason}"))?;
+            }
+            old.with_content(content)
+        } else {
+            let change = self.workspace.propose(&self.workspace.joined(path), Some(old.clone()), content)?;
+            let text = change.after().clone();
+            changes.intent = Some(Intent::Edit(change));
+            text
+        };
+        let after = self.analyze_fixed(before, Input { text, is_named: true, ..before.input.clone() });
+        let after = after.inspect_err(|_| changes.intent = None)?;
+        if is_stdin(path) && self.options.diff {
+            changes.intent = Some(Intent::Show(Patch::new(name.as_ref(), Some(old), &after.input.text)));
         }
+        (changes.is_edited, changes.fixed, changes.dropped) = (true, cleared(before, &after), dropped(before, &fixed));
         Ok(Some(after))
     }
 
-    /// Writes the provider file of a source, first making a YAML file one.
-    fn generate(&self, before: &Analysis, changes: &mut Changes) -> Result<Option<Analysis>, String> {
-        // Two files must not add themselves to one config at the same time.
-        static CONFIG: std::sync::Mutex<()> = std::sync::Mutex::new(());
-        let _turn = CONFIG.lock();
-        if before.settings.generates.is_none() {
-            let is_mended_error = |finding: &&Finding| finding.fix.is_some() && finding.severity == Severity::Error;
-            let fixes = before.findings.iter().filter(is_mended_error).count();
-            if fixes == 0 || !self.is_asked() && !before.holds_schema_for_openai() {
-                changes.withheld = fixes;
-                return Ok(None);
-            }
+    fn analyze_fixed(&self, before: &Analysis, input: Input) -> Result<Analysis, String> {
+        let after = self.workspace.analyze(input.clone(), before.settings.clone());
+        after.filter(|after| after.document.is_some()).ok_or_else(|| {
+            let reason = match self.workspace.load(&input) {
+                Err(error) if error.over_limit => format!("once it is fixed, {}", error.message),
+                _ => "the fixed text would not parse: please report this".to_owned(),
+            };
+            format!("{} was left as it is, because {reason}", input.name)
+        })
+    }
+
+    /// A source gets its provider file, and a YAML file is made a source.
+    fn generation(&self, analysis: &Analysis, changes: &mut Changes) -> Option<Intent> {
+        if analysis.settings.is_source() {
+            return analysis.stale_output.clone().map(Intent::Renew);
+        }
+        let is_mended_error = |finding: &&Finding| finding.fix.is_some() && finding.severity == Severity::Error;
+        let fixes = analysis.findings.iter().filter(is_mended_error).count();
+        if fixes == 0 || !self.is_asked() && !analysis.holds_schema_for_openai() {
+            changes.withheld = fixes;
+            return None;
         }
         // The findings say why a schema cannot be converted.
-        let Ok(outputs) = setup::outputs(before, self.workspace) else { return Ok(None) };
-        for output in &outputs {
-            let name = self.workspace.display(&output.path);
-            if self.options.diff {
-                changes.diff +=
-                    &diff(&name, &Text::read(&output.path).map(|old| old.content).unwrap_or_default(), &output.content);
-            } else {
-                output.write()?;
-            }
-            changes.generated.push(name);
-        }
-        let settings = outputs
-            .first()
-            .map(|provider| Settings { generates: Some(provider.path.clone()), ..before.settings.clone() });
-        Ok(settings.and_then(|settings| self.workspace.analyze(before.input.clone(), settings)))
+        NewSource::of(analysis, self.workspace).ok().map(Intent::SetUp)
     }
 }
 
-fn fixable<'a>(analysis: &'a Analysis, selection: &'a Selection) -> impl Iterator<Item = &'static str> + 'a {
-    analysis.findings.iter().filter(|finding| selection.fix_for(finding).is_some()).map(|finding| finding.rule.code)
+fn fixable(analysis: &Analysis, selection: &Selection) -> usize {
+    analysis.findings.iter().filter(|finding| selection.fix_for(finding).is_some()).count()
 }
 
 /// The rule of each finding that there is one fewer of.
@@ -134,8 +143,16 @@ fn cleared(before: &Analysis, after: &Analysis) -> Vec<&'static str> {
     before.findings.iter().map(|finding| finding.rule.code).filter(is_gone).collect()
 }
 
-fn diff(name: &str, old: &str, new: &str) -> String {
-    let name = printable(name);
-    let lines = TextDiff::configure().timeout(std::time::Duration::from_secs(2)).diff_lines(old, new);
-    lines.unified_diff().header(&name, &name).to_string()
+fn dropped(before: &Analysis, fixed: &Fixed) -> Vec<String> {
+    let Some(document) = &before.document else { return Vec::new() };
+    let (mut lines, mut checks) = (Lines::new(&before.input.text.content), Vec::new());
+    for residual in &fixed.dropped {
+        let origin = residual.origin;
+        let line =
+            document.is_in_main(origin).then(|| format!(" (was line {})", lines.locate(origin.start as usize).line));
+        let place =
+            format!("{}#{}{}", document.source_of(origin).name, document.pointer(origin), line.unwrap_or_default());
+        checks.push(printable(&format!("{place}: {}", shorten(&residual.check, 200))).into_owned());
+    }
+    checks
 }

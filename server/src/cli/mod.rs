@@ -60,18 +60,32 @@ impl From<io::Error> for Stop {
 
 /// Runs the command that the process was started with, and ends the process.
 pub fn run() -> ! {
-    let attempt = std::panic::catch_unwind(|| stack::on_large_stack(|| finish(dispatch(Arguments::parse()))));
+    let attempt = std::panic::catch_unwind(|| stack::on_large_stack(|| finish(dispatch(parse_arguments()))));
     finish(Err(Stop::Failed(match attempt {
         Ok(Err(error)) => format!("cannot reserve a stack: {}", files::cause(&error)),
         _ => "an internal error stopped the run: please report it".to_owned(),
     })))
 }
 
+fn parse_arguments() -> Arguments {
+    Arguments::try_parse().unwrap_or_else(|error| {
+        // clap quotes the argument at fault as it is, line breaks included.
+        let shown = std::env::args_os().map(|argument| printable(&argument.to_string_lossy()).into_owned());
+        let error = Arguments::try_parse_from(shown).err().unwrap_or(error);
+        let exit = if error.use_stderr() { Exit::Failed } else { Exit::Fine };
+        finish(error.print().map(|()| exit).map_err(Stop::from))
+    })
+}
+
 fn finish(outcome: Result<Exit, Stop>) -> ! {
+    let outcome = match (outcome, io::stdout().flush()) {
+        (Ok(_), Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        (outcome, _) => outcome,
+    };
     std::process::exit(match outcome {
         Ok(exit) | Err(Stop::Quietly(exit)) => exit,
         Err(Stop::Failed(message)) => {
-            complain(&message);
+            complain_at_length(&message);
             Exit::Failed
         }
     } as i32)
@@ -97,11 +111,18 @@ fn dispatch(arguments: Arguments) -> Result<Exit, Stop> {
     }
 }
 
-/// Writes a line to standard error. With that closed, there is nobody left to tell.
+/// Writes one line to standard error, whatever the message holds. With that closed, there is nobody left to tell.
 fn note(message: &str) {
-    writeln!(io::stderr(), "{message}").ok();
+    writeln!(io::stderr(), "{}", printable(message)).ok();
 }
 
 fn complain(message: &str) {
-    note(&format!("error: {}", message.lines().map(printable).collect::<Vec<_>>().join("\n")));
+    note(&format!("error: {message}"));
+}
+
+/// For a message that may quote a traceback. Its further lines stand behind a margin, so that none can pass for ours.
+fn complain_at_length(message: &str) {
+    let mut lines = message.lines();
+    complain(lines.next().unwrap_or_default());
+    lines.for_each(|line| note(&format!("  | {line}")));
 }

@@ -10,16 +10,20 @@ use super::report::{FileReport, ReportFormat};
 use super::{Exit, Stop};
 use crate::profile::Profile;
 use crate::project::files::{self, Text};
-use crate::project::{Input, Workspace};
+use crate::project::{Input, Workspace, discover};
 use crate::rules::{self, Finding};
-use crate::syntax::{Document, Format, LineColumn, Span};
+use crate::syntax::{Document, LineColumn, Span, printable};
 
 pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
 pub fn unreadable(path: &Path, error: &io::Error) -> String {
-    format!("cannot read {}: {}", path.display(), files::cause(error))
+    format!("cannot read {}: {}", printable(&path.to_string_lossy()), files::cause(error))
+}
+
+pub fn not_a_schema(name: &str, kind: &str) -> String {
+    format!("{} is {kind}, not a schema", printable(name))
 }
 
 /// `stdin_name` is the path that standard input stands for.
@@ -32,11 +36,7 @@ pub fn read_input(
     let (text, shown) =
         if is_stdin(path) { (Text::read_from(io::stdin()), stdin_name) } else { (Text::read(path), Some(path)) };
     let text = text.map_err(|error| unreadable(path, &error))?;
-    // JSON is YAML too, but a broken JSON text deserves JSON's error.
-    let looks_like_yaml =
-        || text.content.trim_start().starts_with(|c: char| !"{[/\"".contains(c)) && text.content.contains(':');
-    let format =
-        shown.and_then(files::format_of).unwrap_or_else(|| if looks_like_yaml() { Format::Yaml } else { Format::Json });
+    let format = shown.and_then(files::format_of).unwrap_or_else(|| files::format_by_content(&text.content));
     let name = shown.map_or("<stdin>".to_owned(), |path| path.strip_prefix(".").unwrap_or(path).display().to_string());
     Ok(Input { name, path: shown.map(|path| workspace.absolute(path)), text, format, is_named })
 }
@@ -73,7 +73,11 @@ impl<'w> Loaded<'w> {
     fn read(path: &Path, workspace: &Workspace, exit: Exit) -> Result<Self, Stop> {
         let input = read_input(path, true, None, workspace)?;
         let profile = workspace.profile_for(&workspace.settings_for(&input).map_err(|error| error.to_string())?);
-        match workspace.load(&input) {
+        let loaded = workspace.load(&input);
+        if let Some(kind) = discover::other_kind(&input, loaded.as_ref().ok().map(|(document, _)| document)) {
+            return Err(not_a_schema(&input.name, kind).into());
+        }
+        match loaded {
             Ok((document, _)) => Ok(Self { document: Arc::new(document), profile, model: None }),
             Err(error) => {
                 let mut report = FileReport::new(ReportFormat::Human, &input.name, &input.text.content);

@@ -85,6 +85,7 @@ impl Documents {
         // The file's name comes first, so that the editor and `--check` agree.
         let format = by_name.unwrap_or(match &*item.language_id {
             "jsonc" => Format::Jsonc,
+            "jsonl" => Format::JsonLines,
             "yaml" => Format::Yaml,
             _ => Format::Json,
         });
@@ -205,7 +206,7 @@ impl Documents {
         workspace.default_profile = state.settings.profile();
         workspace.parsed_configs = self.configs.clone();
         workspace.source_parts = state.source_parts.clone();
-        workspace.buffers = Some(Box::new(move |path| documents.upgrade()?.text_of(path)));
+        workspace.buffers = Some(Arc::new(move |path| documents.upgrade()?.text_of(path)));
         workspace
     }
 

@@ -119,7 +119,7 @@ mod tests {
         let Job::Publish { revision, changes } = open(1) else { unreachable!() };
         documents.close(uri.clone());
         let mut faulty = Arc::into_inner(revision).unwrap();
-        faulty.workspace.buffers = Some(Box::new(|_| panic!("a fault while reading the config")));
+        faulty.workspace.buffers = Some(Arc::new(|_| panic!("a fault while reading the config")));
         publisher.run(Job::Publish { revision: Arc::new(faulty), changes });
         publisher.run(open(2));
 

@@ -11,7 +11,7 @@ use super::settings::{Client, Settings};
 use crate::normalize::Conversion;
 use crate::project::config::{self, ConfigError};
 use crate::project::files::Text;
-use crate::project::{Analysis, Input, Workspace};
+use crate::project::{Analysis, Input, UseSearch, Workspace};
 use crate::rules::Finding;
 use crate::rules::project::INVALID_CONFIG;
 use crate::schema::envelope::Found;
@@ -41,12 +41,30 @@ pub struct Cache {
 impl Revision {
     /// `None` for a document that is none of our business.
     pub fn analysis(&self) -> Option<&Analysis> {
-        self.cache.analysis.get_or_init(|| self.analyze()).as_ref()
+        self.cache.analysis.get_or_init(|| self.analyze(&self.workspace)).as_ref()
     }
 
-    fn analyze(&self) -> Option<Analysis> {
+    /// Whether fixes may edit the text. An edit that the client applies is a write like any other.
+    pub fn may_be_fixed(&self) -> bool {
+        self.may_be_fixed_in(&self.workspace)
+    }
+
+    fn may_be_fixed_in(&self, workspace: &Workspace) -> bool {
+        self.analysis().is_some_and(Analysis::is_editable)
+            && path_of(&self.uri).is_none_or(|path| workspace.permit_write(&path).is_ok())
+    }
+
+    /// An analysis that has looked at the config and the other files as they are now, which takes too long
+    /// for each edit. `None` if they forbid fixing.
+    pub fn analysis_for_safe_fixes(&self) -> Option<Analysis> {
+        let mut workspace = self.workspace.afresh();
+        workspace.use_search = UseSearch::thorough(Vec::new());
+        self.may_be_fixed_in(&workspace).then(|| self.analyze(&workspace))?
+    }
+
+    fn analyze(&self, workspace: &Workspace) -> Option<Analysis> {
         let path = path_of(&self.uri);
-        let name = path.as_ref().map_or_else(|| self.uri.to_string(), |path| self.workspace.display(path));
+        let name = path.as_ref().map_or_else(|| self.uri.to_string(), |path| workspace.display(path));
         let input = Input {
             name,
             path,
@@ -54,7 +72,7 @@ impl Revision {
             format: self.format,
             is_named: false,
         };
-        let (mut settings, config_error) = match self.workspace.settings_for(&input) {
+        let (mut settings, config_error) = match workspace.settings_for(&input) {
             Ok(settings) => (settings, None),
             Err(error) => (config::Settings::default(), Some(error)),
         };
@@ -63,16 +81,15 @@ impl Revision {
                 .is_ok_and(|globs| globs.is_match(&input.name));
         }
         let as_broken_schema = || {
-            self.workspace
+            workspace
                 .analyze(Input { is_named: true, ..input.clone() }, settings.clone())
-                .filter(|named| named.document.is_none())
+                .filter(|named| named.document.is_none() && named.other_kind.is_none())
         };
-        let mut analysis = self
-            .workspace
+        let mut analysis = workspace
             .analyze(input.clone(), settings.clone())
             .or_else(|| (self.was_schema && !settings.is_excluded).then(as_broken_schema)?)?;
         if let Some(error) = config_error {
-            let message = ConfigError { path: self.workspace.display(&error.path).into(), ..error }.to_string();
+            let message = ConfigError { path: workspace.display(&error.path).into(), ..error }.to_string();
             analysis.findings.insert(0, Finding::new(&INVALID_CONFIG, Span::GENERATED, message));
         }
         Some(analysis)

@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use super::config::{ConfigError, Settings};
 use super::files::Text;
-use super::generate::{self, Output};
-use super::{Workspace, discover, links, suppress};
+use super::uses::Uses;
+use super::writes::Change;
+use super::{Workspace, discover, generate, links, suppress};
 use crate::normalize::{self, Fixed, Selection};
 use crate::profile::Profile;
-use crate::rules::{self, Detail, Finding};
+use crate::rules::project::UNCONVERTIBLE;
+use crate::rules::{self, Detail, Finding, Fix};
 use crate::schema::envelope::{Contents, Found};
 use crate::schema::sniff;
-use crate::syntax::{Document, Format, SyntaxError};
+use crate::syntax::{Document, Format, Span, SyntaxError};
 
 #[derive(Clone)]
 pub struct Input {
@@ -28,8 +30,10 @@ pub struct Input {
 
 pub struct Analysis {
     pub input: Input,
-    /// `None` if the text does not parse.
+    /// `None` if the text does not parse, or is of another kind.
     pub document: Option<Arc<Document>>,
+    /// What the file is, where it was asked for but is plainly no schema.
+    pub other_kind: Option<&'static str>,
     pub profile: &'static Profile,
     pub settings: Settings,
     /// In the order of the text.
@@ -40,17 +44,25 @@ pub struct Analysis {
     /// Other files that the findings depend on.
     pub dependencies: Vec<PathBuf>,
     /// The provider file of a source, where it is out of date.
-    pub stale_output: Option<Output>,
+    pub stale_output: Option<Change>,
+    /// By other files, as far as they were searched.
+    uses: Uses,
 }
 
 impl Workspace {
     pub fn settings_for(&self, input: &Input) -> Result<Settings, ConfigError> {
         let folder = input.path.as_ref().and_then(|path| path.parent()).or(self.folders.first().map(PathBuf::as_path));
         let config = folder.map(|folder| self.config_for(folder)).transpose()?.flatten();
-        Ok(config.map_or_else(Settings::default, |config| match &input.path {
-            Some(path) => Settings { is_part_of_source: self.is_part_of_source(path), ..config.settings(path) },
-            None => Settings { is_excluded: false, ..config.settings(&config.root) },
-        }))
+        let Some(path) = &input.path else {
+            let settings = config.map(|config| config.settings(&config.root)).unwrap_or_default();
+            return Ok(Settings { is_excluded: false, ..settings });
+        };
+        let mut settings = config.map(|config| config.settings(path)).unwrap_or_default();
+        if self.belongs_to_source(path) == Ok(true) {
+            settings.generates = self.provider_file_of(path);
+            settings.is_part_of_source = settings.generates.is_none();
+        }
+        Ok(settings)
     }
 
     pub fn profile_for(&self, settings: &Settings) -> &'static Profile {
@@ -72,10 +84,11 @@ impl Workspace {
     pub fn analyze(&self, input: Input, mut settings: Settings) -> Option<Analysis> {
         settings.strict = self.forces_strict.then_some(true).or(settings.strict);
         let is_wanted = input.is_named || settings.generates.is_some();
-        if !is_wanted && (settings.is_excluded || input.path.as_deref().is_some_and(discover::is_never_a_schema)) {
+        if !is_wanted && (settings.is_excluded || discover::is_passed_over(&input)) {
             return None;
         }
         let parsed = parse(&input);
+        let other_kind = is_wanted.then(|| discover::other_kind(&input, parsed.as_ref().ok())).flatten();
         let mut analysis = Analysis {
             profile: self.profile_for(&settings),
             input,
@@ -86,11 +99,23 @@ impl Workspace {
             schemas: 0,
             dependencies: Vec::new(),
             stale_output: None,
+            other_kind,
+            uses: Uses::default(),
         };
+        if let Some(kind) = other_kind {
+            analysis.findings.push(Finding::new(
+                &UNCONVERTIBLE,
+                Span::GENERATED,
+                format!("this is {kind}, not a schema"),
+            ));
+            return Some(analysis);
+        }
         match parsed {
             Ok(mut document) if !Contents::of(&document.main, is_wanted).is_empty() => {
                 analysis.dependencies = self.link(&mut document, &analysis.input);
-                self.check(&mut analysis, Arc::new(document));
+                self.check(&mut analysis, &document);
+                self.count_other_files(&mut analysis, &mut document);
+                analysis.document = Some(Arc::new(document));
             }
             Err(error) if is_wanted || sniff::is_broken_schema(&analysis.input.text.content, analysis.input.format) => {
                 analysis.findings.push(rules::document::unreadable(error));
@@ -100,17 +125,30 @@ impl Workspace {
         Some(analysis)
     }
 
-    fn check(&self, analysis: &mut Analysis, document: Arc<Document>) {
+    /// Other files are searched only once there is a safe fix that they could make unsafe.
+    fn count_other_files(&self, analysis: &mut Analysis, document: &mut Document) {
+        let has_safe_fix = || analysis.findings.iter().any(|finding| finding.fix.as_ref().is_some_and(Fix::is_safe));
+        let Some(path) = analysis.input.path.as_ref().filter(|_| analysis.is_editable() && has_safe_fix()) else {
+            return;
+        };
+        analysis.uses = self.uses_of(path, &document.main);
+        document.judged_elsewhere = analysis.uses.judged_spans(&document.main);
+        if !document.judged_elsewhere.is_empty() {
+            self.check(analysis, document);
+        }
+    }
+
+    fn check(&self, analysis: &mut Analysis, document: &Document) {
         let contents = Contents::of(&document.main, true).with_strict(analysis.settings.strict);
         // In a source, whether a finding has a fix decides whether it is one.
         let detail = if analysis.settings.is_source() { Detail::Everything } else { self.detail };
-        let mut findings = rules::check_document(&document, &contents, analysis.profile, detail);
+        let mut findings = rules::check_document(document, &contents, analysis.profile, detail);
         if analysis.settings.is_source() {
             generate::keep_faults_of_source(&mut findings);
         }
         if let Some(output) = &analysis.settings.generates {
             analysis.stale_output =
-                generate::review_source(&document, &contents, analysis.profile, output, self, &mut findings);
+                generate::review_source(document, &contents, analysis.profile, output, self, &mut findings);
             analysis.dependencies.push(output.clone());
             rules::sort(&mut findings);
         }
@@ -118,7 +156,6 @@ impl Workspace {
         analysis.silenced.extend(analysis.settings.apply_severities(&mut findings));
         rules::sort(&mut findings);
         (analysis.findings, analysis.schemas) = (findings, contents.schemas().len());
-        analysis.document = Some(document);
     }
 }
 
@@ -169,6 +206,11 @@ impl Analysis {
 
     pub fn holds_schema_for_openai(&self) -> bool {
         self.contents().schemas().iter().any(|found| self.is_meant_for_openai(found))
+    }
+
+    /// A place that another file refers to, and that the fixed text would no longer have.
+    pub fn target_lost_in(&self, fixed: &str) -> Option<&str> {
+        self.uses.lost_target(fixed, self.input.format)
     }
 
     pub fn fix(&self, selection: &Selection, is_asked: bool) -> Fixed {

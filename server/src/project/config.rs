@@ -22,6 +22,8 @@ pub struct Config {
     /// The folder that the file is in.
     pub root: PathBuf,
     include: Option<GlobSet>,
+    /// The patterns of `include` that spell out how a file's name ends.
+    included_names: GlobSet,
     exclude: GlobSet,
     fix: GlobSet,
     /// The top level first, and then each override.
@@ -121,6 +123,7 @@ impl Config {
         Ok(Self {
             root: root.to_owned(),
             include: written.include.as_deref().map(globs).transpose()?,
+            included_names: name_globs(written.include.as_deref().unwrap_or_default()),
             exclude: globs(&written.exclude)?,
             fix: globs(&written.fix)?,
             layers,
@@ -128,6 +131,11 @@ impl Config {
             python: written.python,
             zod: written.zod,
         })
+    }
+
+    /// Whether `include` asks for the file by its name or extension. A folder brings in only the usual ones.
+    pub fn includes_by_name(&self, path: &Path) -> bool {
+        self.included_names.is_match(path.strip_prefix(&self.root).unwrap_or(path))
     }
 
     pub fn settings(&self, path: &Path) -> Settings {
@@ -200,15 +208,25 @@ fn layer(profile: Option<&Spanned<String>>, strict: Option<bool>, rules: &Table)
 
 /// As in .gitignore, a pattern with no slash matches at any depth, and a folder matches all under it.
 pub fn glob_set<'a>(patterns: impl IntoIterator<Item = &'a str>) -> Result<GlobSet, globset::Error> {
+    build_globs(patterns, &["", "/**"])
+}
+
+fn build_globs<'a>(patterns: impl IntoIterator<Item = &'a str>, endings: &[&str]) -> Result<GlobSet, globset::Error> {
     let mut set = GlobSet::builder();
     for pattern in patterns.into_iter().map(|pattern| pattern.trim_end_matches('/')) {
         let depth = if pattern.contains('/') { "" } else { "**/" };
-        for below in ["", "/**"] {
-            let glob = format!("{depth}{}{below}", pattern.trim_start_matches("./").trim_start_matches('/'));
+        for ending in endings {
+            let glob = format!("{depth}{}{ending}", pattern.trim_start_matches("./").trim_start_matches('/'));
             set.add(GlobBuilder::new(&glob).literal_separator(true).build()?);
         }
     }
     set.build()
+}
+
+/// `*.snap` and `api/Schemafile`, but not `api/*`. [`globs`] reports the malformed ones.
+fn name_globs(patterns: &[Spanned<String>]) -> GlobSet {
+    let names = patterns.iter().map(|pattern| &**pattern.get_ref()).filter(|pattern| !pattern.ends_with(['*', '/']));
+    build_globs(names, &[""]).unwrap_or_default()
 }
 
 fn globs(patterns: &[Spanned<String>]) -> Result<GlobSet, Fault> {
@@ -228,21 +246,25 @@ fn generated_files(root: &Path, table: &Table) -> Result<BTreeMap<PathBuf, PathB
         let fault = |written: &Spanned<String>, what: &str| {
             Err((written.span(), format!("{} {what}", Quoted(written.get_ref()))))
         };
-        match () {
-            () if !is_inside(&source_path, root) => return fault(source, "is outside the project"),
-            () if !source_path.is_file() => {
-                return fault(source, "does not exist: list each source by its path from this folder");
-            }
-            () if !is_inside(&output_path, root) => return fault(output, "is outside the project"),
-            () if sources.contains(&identity(output_path.clone())) => {
-                return fault(output, "is a source, and would be overwritten");
-            }
-            () if files::format_of(&output_path) != Some(Format::Json) => return fault(output, "must end in .json"),
-            () if !outputs.insert(output_path.clone()) => {
-                return fault(output, "is already generated from another source");
-            }
-            () => files.insert(source_path, output_path),
-        };
+        if !is_inside(&source_path, root) {
+            return fault(source, "is outside the project");
+        }
+        if !source_path.is_file() {
+            return fault(source, "does not exist: list each source by its path from this folder");
+        }
+        if !is_inside(&output_path, root) {
+            return fault(output, "is outside the project");
+        }
+        if sources.contains(&identity(output_path.clone())) {
+            return fault(output, "is a source, and would be overwritten");
+        }
+        if files::format_of(&output_path) != Some(Format::Json) {
+            return fault(output, "must end in .json");
+        }
+        if !outputs.insert(identity(output_path.clone())) {
+            return fault(output, "is already generated from another source");
+        }
+        files.insert(source_path, output_path);
     }
     Ok(files)
 }

@@ -2,33 +2,83 @@
 
 use std::path::{Path, PathBuf};
 
-use super::files::format_of;
+use super::files::{OPENING_BYTES, format_of};
+use super::{Input, Workspace};
+use crate::schema::envelope::Contents;
+use crate::schema::sniff;
+use crate::syntax::{Document, Format, printable};
 
-/// Files whose content can resemble a schema although they never are one.
-pub fn is_never_a_schema(path: &Path) -> bool {
-    let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-    matches!(name, "package.json" | "package-lock.json" | "composer.json")
-        || name.starts_with("tsconfig.")
-        || name.starts_with("jsconfig.")
+/// What a file of a well-known name is. Its content can resemble a schema.
+fn kind_by_name(path: &Path) -> Option<&'static str> {
+    match path.file_name()?.to_str()? {
+        "package.json" => Some("an npm package manifest"),
+        "package-lock.json" => Some("an npm lock file"),
+        "composer.json" => Some("a Composer package manifest"),
+        name if name.starts_with("tsconfig.") || name.starts_with("jsconfig.") => Some("a TypeScript config"),
+        _ => None,
+    }
 }
 
-/// JSON and YAML files in a stable order, but not hidden ones or those that .gitignore names. Also
-/// returns what could not be read.
-pub fn files_in(folder: &Path) -> (Vec<PathBuf>, Vec<String>) {
-    let mut walk = ignore::WalkBuilder::new(folder);
-    walk.require_git(false).filter_entry(|entry| entry.file_name() != "node_modules");
+/// What a file that was asked for plainly is, if that is no schema. `document` is `None` if it does not parse.
+pub fn other_kind(input: &Input, document: Option<&Document>) -> Option<&'static str> {
+    // The schema *of* package.json may well have that name.
+    let holds_schema = || match document {
+        Some(document) => !Contents::of(&document.main, false).is_empty(),
+        None => sniff::is_broken_schema(&input.text.content, input.format),
+    };
+    let by_name = input.path.as_deref().and_then(kind_by_name).filter(|_| !holds_schema());
+    by_name.or_else(|| sniff::other_kind(&document?.main.root))
+}
+
+/// Whether a file that nobody asked for is not even worth parsing.
+pub(super) fn is_passed_over(input: &Input) -> bool {
+    input.path.as_deref().and_then(kind_by_name).is_some()
+        || input.format == Format::JsonLines && !opens_like_requests(&input.text.content)
+}
+
+/// Tells a batch or fine-tuning file from other .jsonl data, which may be huge, by its opening alone.
+pub fn opens_like_requests(text: &str) -> bool {
+    const SIGNS: [&str; 7] = [
+        r#""custom_id""#,
+        r#""messages""#,
+        r#""model""#,
+        r#""tools""#,
+        r#""parameters""#,
+        r#""json_schema""#,
+        r#""inputSchema""#,
+    ];
+    let opening = &text[..text.floor_char_boundary(OPENING_BYTES)];
+    SIGNS.iter().any(|sign| opening.contains(sign))
+}
+
+/// The candidates in a stable order. Also returns what could not be read.
+pub fn files_in(folder: &Path, workspace: &Workspace) -> (Vec<PathBuf>, Vec<String>) {
     let (mut files, mut failures) = (Vec::new(), Vec::new());
-    for entry in walk.build() {
+    for entry in walk(folder) {
         match entry {
-            Ok(entry) if format_of(entry.path()).is_some() && !is_never_a_schema(entry.path()) => {
-                let is_file =
-                    entry.file_type().is_some_and(|kind| kind.is_file() || kind.is_symlink() && entry.path().is_file());
-                files.extend(is_file.then(|| entry.into_path()));
-            }
+            Ok(entry) if is_candidate(&entry, workspace) => files.push(entry.into_path()),
             Ok(_) => {}
-            Err(error) => failures.push(error.to_string()),
+            Err(error) => failures.push(printable(&error.to_string()).into_owned()),
         }
     }
     files.sort_unstable_by(|one, other| one.as_os_str().cmp(other.as_os_str()));
     (files, failures)
+}
+
+/// Everything but hidden files and those that .gitignore names.
+pub(super) fn walk(folder: &Path) -> ignore::Walk {
+    let mut walk = ignore::WalkBuilder::new(folder);
+    walk.require_git(false).filter_entry(|entry| entry.file_name() != "node_modules").build()
+}
+
+/// A JSON or YAML file, or one that the config includes by its name.
+pub(super) fn is_candidate(entry: &ignore::DirEntry, workspace: &Workspace) -> bool {
+    let path = entry.path();
+    let is_included = || {
+        let path = workspace.absolute(path);
+        let config = path.parent().and_then(|folder| workspace.config_for(folder).ok()?);
+        config.is_some_and(|config| config.includes_by_name(&path))
+    };
+    let is_file = entry.file_type().is_some_and(|kind| kind.is_file() || kind.is_symlink() && path.is_file());
+    is_file && (format_of(path).is_some() || is_included()) && kind_by_name(path).is_none()
 }

@@ -1,7 +1,7 @@
 //! Bytes on disk to text, and back without loss.
 
-use std::fs::{self, File, Metadata};
-use std::io::{self, Read, Write};
+use std::fs::{File, Metadata};
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -11,7 +11,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use crate::syntax::{Format, MAX_BYTES, Span, SyntaxError};
 
 /// Enough of a file to tell a schema from other data.
-const OPENING_BYTES: usize = 1 << 16;
+pub(super) const OPENING_BYTES: usize = 1 << 16;
 
 #[derive(Clone)]
 pub struct Text {
@@ -39,6 +39,23 @@ impl Text {
         }
         bytes.reserve(length as usize);
         Self::read_rest(file, bytes)
+    }
+
+    /// `None` where there is no such file.
+    pub fn read_if_present(path: &Path) -> io::Result<Option<Self>> {
+        match Self::read_regular(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            outcome => outcome.map(Some),
+        }
+    }
+
+    /// Reading a pipe or a device could wait forever.
+    pub fn read_regular(path: &Path) -> io::Result<Self> {
+        if path.metadata()?.is_file() { Self::read(path) } else { Err(io::Error::other("it is not a regular file")) }
+    }
+
+    pub fn read_opening(path: &Path) -> io::Result<Self> {
+        Self::read_from(File::open(path)?.take(OPENING_BYTES as u64))
     }
 
     pub fn read_from(reader: impl Read) -> io::Result<Self> {
@@ -80,46 +97,6 @@ impl Text {
             Some(_) => marked().into_bytes(),
         }
     }
-
-    /// Replaces the file in one step, so that a failure at any point leaves it as it was.
-    pub fn write(&self, path: &Path) -> io::Result<()> {
-        // Through a symbolic link, the file that it points to is replaced and the link stays.
-        let (mut target, mut existing) = (std::path::absolute(path)?, path.symlink_metadata().ok());
-        if existing.as_ref().is_some_and(Metadata::is_symlink) {
-            (target, existing) = (fs::canonicalize(path).unwrap_or(target), path.metadata().ok());
-        }
-        let folder = target.parent().ok_or(io::ErrorKind::IsADirectory)?;
-        match &existing {
-            Some(existing) if existing.permissions().readonly() => {
-                return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
-            }
-            Some(_) => {}
-            None => fs::create_dir_all(folder)?,
-        }
-        let mut draft =
-            tempfile::Builder::new().prefix(".schema-lsp-").make_in(folder, |path| File::create_new(path))?;
-        if let Some(existing) = existing {
-            inherit_access(draft.as_file(), &existing)?;
-        }
-        draft.as_file_mut().write_all(&self.to_bytes())?;
-        // As editors and formatters do, this leaves flushing to the system: it would take most of the run.
-        draft.persist(&target)?;
-        Ok(())
-    }
-}
-
-/// Gives a new file the owner and the permissions of the one that it replaces.
-fn inherit_access(file: &File, old: &Metadata) -> io::Result<()> {
-    let new = file.metadata()?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        if (new.uid(), new.gid()) != (old.uid(), old.gid()) {
-            // Only root can give a file away, and anyone else's file is rightly their own.
-            fchown(file, Some(old.uid()), Some(old.gid())).ok();
-        }
-    }
-    if new.permissions() == old.permissions() { Ok(()) } else { file.set_permissions(old.permissions()) }
 }
 
 /// A file as it was at some time, whether or not it existed.
@@ -155,6 +132,22 @@ pub fn format_of(path: &Path) -> Option<Format> {
     formats.into_iter().find(|(known, _)| extension.eq_ignore_ascii_case(known)).map(|(_, format)| format)
 }
 
+/// The language of a text whose name does not tell.
+pub fn format_by_content(text: &str) -> Format {
+    let text = text.trim_start();
+    let is_whole_value = |line| serde_json::from_str::<serde::de::IgnoredAny>(line).is_ok();
+    let has_object_on_each_line = text.starts_with('{')
+        && text
+            .split_once('\n')
+            .is_some_and(|(first, rest)| rest.trim_start().starts_with('{') && is_whole_value(first));
+    if has_object_on_each_line {
+        return Format::JsonLines;
+    }
+    // JSON is YAML too, but a broken JSON text deserves JSON's error.
+    let looks_like_yaml = text.starts_with(|c: char| !"{[/\"".contains(c)) && text.contains(':');
+    if looks_like_yaml { Format::Yaml } else { Format::Json }
+}
+
 /// Resolves `.` and `..` without asking the file system.
 pub fn normalized(path: &Path) -> PathBuf {
     let mut result = PathBuf::with_capacity(path.as_os_str().len());
@@ -166,6 +159,51 @@ pub fn normalized(path: &Path) -> PathBuf {
         }
     }
     result
+}
+
+/// Resolves `.` and `..` as the file system does: `link/..` is the parent of what the link leads to.
+pub fn without_dots(path: &Path) -> PathBuf {
+    let mut result = PathBuf::with_capacity(path.as_os_str().len());
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if result.has_root() || result.file_name().is_some() => {
+                if cfg!(unix) && result.is_symlink() {
+                    result = result.canonicalize().unwrap_or(result);
+                }
+                result.pop();
+            }
+            other => result.push(other),
+        }
+    }
+    result
+}
+
+/// The top of the git repository that a folder is in.
+pub fn repository_of(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|ancestor| ancestor.join(".git").exists())
+}
+
+#[cfg(unix)]
+pub(super) fn hard_link_count(metadata: &Metadata) -> u64 {
+    std::os::unix::fs::MetadataExt::nlink(metadata)
+}
+
+#[cfg(not(unix))]
+pub(super) fn hard_link_count(_: &Metadata) -> u64 {
+    1
+}
+
+/// What the hard links to one file have in common, where the system tells.
+#[cfg(unix)]
+pub(super) fn inode(path: &Path) -> Option<(u64, u64)> {
+    use std::os::unix::fs::MetadataExt;
+    path.metadata().ok().filter(|metadata| metadata.nlink() > 1).map(|metadata| (metadata.dev(), metadata.ino()))
+}
+
+#[cfg(not(unix))]
+pub(super) fn inode(_: &Path) -> Option<(u64, u64)> {
+    None
 }
 
 /// Whether `path`, which need not exist, is in `folder` once symbolic links are followed.

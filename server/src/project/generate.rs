@@ -1,9 +1,10 @@
 //! Keeps a rich source schema, and generates the provider file from it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::Workspace;
 use super::files::{self, Text};
+use super::writes::Change;
+use super::{Workspace, provider_file};
 use crate::normalize::convert_document;
 use crate::normalize::preview::ShapeWords;
 use crate::profile::Profile;
@@ -11,13 +12,6 @@ use crate::rules::project::{CHANGED_SHAPE, RESIDUAL_CHECK, STALE_GENERATED, UNCO
 use crate::rules::{self, Action, Effect, Finding, Fix, Severity};
 use crate::schema::envelope::Contents;
 use crate::syntax::{Document, Format, Quoted, Span, printable, shorten};
-
-/// A file to create or replace.
-#[derive(Clone)]
-pub struct Output {
-    pub path: PathBuf,
-    pub content: String,
-}
 
 /// What conversion mends is no fault in a source. It also makes every schema strict.
 pub(super) fn keep_faults_of_source(findings: &mut Vec<Finding>) {
@@ -36,7 +30,7 @@ pub(super) fn review_source(
     output: &Path,
     workspace: &Workspace,
     findings: &mut Vec<Finding>,
-) -> Option<Output> {
+) -> Option<Change> {
     let (root, name) = (document.main.root.span, workspace.display(output));
     // What is in another file is shown at the root, with its place.
     let finding = |rule, at: Span, message: String| match document.source_of(at) {
@@ -58,12 +52,9 @@ pub(super) fn review_source(
             return None;
         }
     };
-    if document.linked.iter().any(|source| source.name == name) {
-        findings.push(Finding::new(
-            &UNCONVERTIBLE,
-            root,
-            format!("this source refers to {}, so generating that file would overwrite a source", Quoted(&name)),
-        ));
+    if workspace.belongs_to_source(output) == Ok(true) {
+        let message = format!("generating {} would overwrite a source, or a file that one refers to", Quoted(&name));
+        findings.push(Finding::new(&UNCONVERTIBLE, root, message));
         return None;
     }
     for conversion in &conversions {
@@ -77,25 +68,39 @@ pub(super) fn review_source(
         findings.extend(residuals.chain(reshapes).map(|(rule, at, message)| finding(rule, at, message)));
     }
     // A formatter or a checkout may change the layout and the line ends.
-    let state = match workspace.read(output).map(|text| Document::parse(&name, text.content, Format::Json)) {
-        Ok(Ok(existing)) if existing.main.root.to_string() == provider.to_string() => return None,
-        Ok(_) => "out of date",
-        Err(_) => "missing",
+    let is_current = |text: Text| {
+        Document::parse(&name, text.content, Format::Json)
+            .is_ok_and(|old| old.main.root.to_string() == provider.to_string())
     };
-    findings
-        .push_mut(Finding::new(
-            &STALE_GENERATED,
-            root,
-            format!("the provider file {} is {state}: run `schema-lsp --check --fix`", Quoted(&name)),
-        ))
-        .fix(Fix::by(Effect::Exact, "Generate the provider file", Action::WholeSchema));
-    Some(Output { path: output.to_owned(), content: provider.pretty() + "\n" })
+    if workspace.read(output).is_ok_and(is_current) {
+        return None;
+    }
+    let change = match renewal(output, contents, provider.pretty() + "\n", workspace) {
+        Ok(change) => change,
+        Err(reason) => {
+            findings.push(Finding::new(&UNCONVERTIBLE, root, printable(&reason).into_owned()));
+            return None;
+        }
+    };
+    let state = if change.before().is_some() { "out of date" } else { "missing" };
+    let message = format!("the provider file {} is {state}: run `schema-lsp --check --fix`", Quoted(&name));
+    findings.push_mut(Finding::new(&STALE_GENERATED, root, message)).fix(Fix::by(
+        Effect::Exact,
+        "Generate the provider file",
+        Action::WholeSchema,
+    ));
+    Some(change)
 }
 
-impl Output {
-    pub fn write(&self) -> Result<(), String> {
-        Text::new(self.content.clone())
-            .write(&self.path)
-            .map_err(|error| format!("cannot write {}: {}", self.path.display(), files::cause(&error)))
+fn renewal(output: &Path, source: &Contents<'_>, content: String, workspace: &Workspace) -> Result<Change, String> {
+    let name = workspace.display(output);
+    let before =
+        Text::read_if_present(output).map_err(|error| format!("cannot read {name}: {}", files::cause(&error)))?;
+    if before.as_ref().is_some_and(|before| !provider_file::may_be_replaced(before, source)) {
+        return Err(format!(
+            "{} is not a provider file, so it is not overwritten: delete it, or name another file in `[generate]`",
+            Quoted(&name)
+        ));
     }
+    workspace.propose(output, before, content)
 }

@@ -2,7 +2,9 @@
 //! nothing outside the project is read.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use memchr::memmem;
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
@@ -59,4 +61,22 @@ pub(super) fn target(holder: &Path, reference: &str) -> Option<PathBuf> {
     let address = reference.split('#').next()?;
     let is_relative = !address.is_empty() && !address.contains(':') && !address.starts_with(['/', '\\']);
     is_relative.then(|| normalized(&holder.with_file_name(&*percent_decode_str(address).decode_utf8_lossy())))
+}
+
+/// The values of a file's `$ref`s that may lead out of it.
+pub(super) fn outward_references(path: &Path, text: Arc<String>) -> Vec<String> {
+    let written_after = |at: usize| {
+        let rest = text[at + "$ref".len()..].trim_start_matches(['"', '\'', ':', ' ']);
+        rest.split(['"', '\'', '#', '$', '\r', '\n']).next().filter(|_| !rest.starts_with('#'))
+    };
+    let written: Vec<&str> = memmem::find_iter(text.as_bytes(), "$ref").filter_map(written_after).collect();
+    // Searching is far quicker than parsing, and settles it for nearly every file.
+    if written.is_empty() && memmem::find(text.as_bytes(), b"\\u0024").is_none() {
+        return Vec::new();
+    }
+    match Source::parse("", text.clone(), files::format_of(path).unwrap_or(Format::Json), 0) {
+        Ok(source) => source.notes.outward_references.iter().filter_map(Node::as_str).map(str::to_owned).collect(),
+        // A slip in one file must not lay those that it uses open to fixes.
+        Err(_) => written.into_iter().map(str::to_owned).collect(),
+    }
 }

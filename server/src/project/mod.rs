@@ -6,11 +6,15 @@ pub mod discover;
 pub mod files;
 pub mod generate;
 mod links;
+mod provider_file;
 pub mod setup;
 mod source_parts;
 pub mod suppress;
+mod uses;
 mod workspace;
+pub mod writes;
 
 pub use analysis::{Analysis, Input};
 pub use source_parts::SourceParts;
+pub use uses::UseSearch;
 pub use workspace::{ParsedConfigs, Workspace};

@@ -3,13 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::config::Config;
+use super::config::{Config, ConfigError};
 use super::files::{self, Stamp, is_inside};
 use super::{Workspace, links};
-use crate::syntax::{Format, Node, Source};
 
 /// By the config's folder. Clones share what has been found.
 #[derive(Clone, Default)]
@@ -17,8 +15,10 @@ pub struct SourceParts(Arc<Mutex<FxHashMap<PathBuf, Survey>>>);
 
 struct Survey {
     config: Arc<Config>,
-    parts: FxHashSet<PathBuf>,
-    /// The sources and their parts.
+    /// The real paths of the sources and their parts.
+    files: FxHashSet<PathBuf>,
+    /// Of those among them that have other hard links.
+    inodes: FxHashSet<(u64, u64)>,
     read: Vec<Stamp>,
 }
 
@@ -33,47 +33,53 @@ impl SourceParts {
 }
 
 impl Workspace {
-    /// Whether a source refers to the file, which is not one itself.
+    /// The provider file of a source. A nearer config does not hide an outer one's entry.
+    pub(super) fn provider_file_of(&self, path: &Path) -> Option<PathBuf> {
+        self.configs_around(path.parent()?).flatten().find_map(|config| config.generate.get(path).cloned())
+    }
+
+    /// Whether a source refers to the file, or is this file under another name.
     pub fn is_part_of_source(&self, path: &Path) -> bool {
-        let config = path.parent().and_then(|folder| self.config_for(folder).ok()?);
-        let Some(config) = config.filter(|config| !config.generate.is_empty() && !config.generate.contains_key(path))
-        else {
+        self.belongs_to_source(path) == Ok(true) && self.provider_file_of(path).is_none()
+    }
+
+    /// Whether the file is a source or a part of one, by any of its names and in any config above it.
+    pub(super) fn belongs_to_source(&self, path: &Path) -> Result<bool, ConfigError> {
+        let (real, mut verdict) = (self.real_path(path), Ok(false));
+        let folders = path.parent().into_iter().chain(real.parent().filter(|_| real != path));
+        for found in folders.flat_map(|folder| self.configs_around(folder)) {
+            match found {
+                Ok(config) if self.is_in_sources_of(&config, &real) => return Ok(true),
+                Ok(_) => {}
+                Err(error) => verdict = Err(error),
+            }
+        }
+        verdict
+    }
+
+    fn is_in_sources_of(&self, config: &Arc<Config>, real: &Path) -> bool {
+        if config.generate.is_empty() {
             return false;
-        };
+        }
         let mut surveys = self.source_parts.surveys();
-        if !surveys.get(&config.root).is_some_and(|survey| Arc::ptr_eq(&survey.config, &config)) {
+        if !surveys.get(&config.root).is_some_and(|survey| Arc::ptr_eq(&survey.config, config)) {
             surveys.insert(config.root.clone(), self.survey(config.clone()));
         }
-        surveys[&config.root].parts.contains(path)
+        let Survey { files, inodes, .. } = &surveys[&config.root];
+        files.contains(real) || !inodes.is_empty() && files::inode(real).is_some_and(|inode| inodes.contains(&inode))
     }
 
     fn survey(&self, config: Arc<Config>) -> Survey {
-        let (mut parts, mut read) = (FxHashSet::default(), Vec::new());
-        let mut pending: Vec<PathBuf> = config.generate.keys().cloned().collect();
+        let (mut pending, mut read) = (Vec::from_iter(config.generate.keys().cloned()), Vec::new());
+        let mut seen = FxHashSet::from_iter(pending.clone());
         while let Some(path) = pending.pop() {
             read.push(Stamp::of(path.clone()));
             let Ok(text) = self.read(&path) else { continue };
-            let targets = references(&path, text.content).into_iter().filter_map(|to| links::target(&path, &to));
-            pending.extend(targets.filter(|part| parts.insert(part.clone()) && is_inside(part, &config.root)));
+            let references = links::outward_references(&path, text.content);
+            let targets = references.iter().filter_map(|reference| links::target(&path, reference));
+            pending.extend(targets.filter(|part| seen.insert(part.clone()) && is_inside(part, &config.root)));
         }
-        Survey { config, parts, read }
-    }
-}
-
-/// The values of a file's `$ref`s that may lead out of it.
-fn references(path: &Path, text: Arc<String>) -> Vec<String> {
-    let written_after = |at: usize| {
-        let rest = text[at + "$ref".len()..].trim_start_matches(['"', '\'', ':', ' ']);
-        rest.split(['"', '\'', '#', '$', '\r', '\n']).next().filter(|_| !rest.starts_with('#'))
-    };
-    let written: Vec<&str> = memmem::find_iter(text.as_bytes(), "$ref").filter_map(written_after).collect();
-    // Searching is far quicker than parsing, and settles it for nearly every file.
-    if written.is_empty() && memmem::find(text.as_bytes(), b"\\u0024").is_none() {
-        return Vec::new();
-    }
-    match Source::parse("", text.clone(), files::format_of(path).unwrap_or(Format::Json), 0) {
-        Ok(source) => source.notes.outward_references.iter().filter_map(Node::as_str).map(str::to_owned).collect(),
-        // A slip in a source must not lay its parts open to fixes.
-        Err(_) => written.into_iter().map(str::to_owned).collect(),
+        let files = seen.iter().map(|path| self.real_path(path)).collect();
+        Survey { config, files, inodes: seen.iter().filter_map(|path| files::inode(path)).collect(), read }
     }
 }

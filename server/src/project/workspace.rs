@@ -9,13 +9,14 @@ use rustc_hash::FxHashMap;
 use super::SourceParts;
 use super::config::{self, Config, ConfigError};
 use super::files::{self, Text};
+use super::uses::UseSearch;
 use crate::profile::Profile;
 use crate::rules::Detail;
 use crate::syntax::LineColumn;
 
 type FoundConfig = Result<Option<Arc<Config>>, ConfigError>;
 
-type Buffers = Box<dyn Fn(&Path) -> Option<Text> + Send + Sync>;
+type Buffers = Arc<dyn Fn(&Path) -> Option<Text> + Send + Sync>;
 
 /// Configs with the texts that they were parsed from. Workspaces that share these parse a config
 /// again only when it has changed.
@@ -53,7 +54,9 @@ pub struct Workspace {
     pub buffers: Option<Buffers>,
     pub parsed_configs: ParsedConfigs,
     pub source_parts: SourceParts,
+    pub use_search: UseSearch,
     configs: RwLock<FxHashMap<PathBuf, FoundConfig>>,
+    real_folders: RwLock<FxHashMap<PathBuf, PathBuf>>,
 }
 
 impl Workspace {
@@ -61,8 +64,47 @@ impl Workspace {
         Self { folders, forced_profile, ..Self::default() }
     }
 
+    /// A later snapshot: it has forgotten what this one has read.
+    pub fn afresh(&self) -> Self {
+        Self {
+            folders: self.folders.clone(),
+            buffers: self.buffers.clone(),
+            parsed_configs: self.parsed_configs.clone(),
+            source_parts: SourceParts::default(),
+            use_search: self.use_search.afresh(),
+            configs: RwLock::default(),
+            real_folders: RwLock::default(),
+            ..*self
+        }
+    }
+
     pub fn absolute(&self, path: &Path) -> PathBuf {
-        files::normalized(&self.folders.first().map_or_else(|| path.to_owned(), |folder| folder.join(path)))
+        files::without_dots(&self.joined(path))
+    }
+
+    /// Absolute, and otherwise spelt as it is.
+    pub fn joined(&self, path: &Path) -> PathBuf {
+        self.folders.first().map_or_else(|| path.to_owned(), |folder| folder.join(path))
+    }
+
+    /// An absolute path with its symbolic links followed. The file need not exist.
+    pub fn real_path(&self, path: &Path) -> PathBuf {
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+            return path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        };
+        let followed = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
+        followed.unwrap_or_else(|| self.real_folder(folder).join(name))
+    }
+
+    fn real_folder(&self, folder: &Path) -> PathBuf {
+        if let Some(real) = self.real_folders.read().ok().and_then(|folders| folders.get(folder).cloned()) {
+            return real;
+        }
+        let real = self.real_path(folder);
+        if let Ok(mut folders) = self.real_folders.write() {
+            folders.insert(folder.to_owned(), real.clone());
+        }
+        real
     }
 
     /// A path as it is shown: from the first folder where it is in that.
@@ -74,8 +116,7 @@ impl Workspace {
         if let Some(text) = self.buffers.as_ref().and_then(|text_of| text_of(path)) {
             return Ok(text);
         }
-        // Reading a pipe or a device could wait forever.
-        if path.metadata()?.is_file() { Text::read(path) } else { Err(io::Error::other("it is not a regular file")) }
+        Text::read_regular(path)
     }
 
     /// The nearest config in or above an absolute folder.
@@ -84,10 +125,13 @@ impl Workspace {
             return found;
         }
         let path = folder.join(config::FILE_NAME);
+        let unreadable =
+            |message| ConfigError { path: path.clone(), position: LineColumn { line: 1, column: 1 }, message };
         let found = match self.read(&path) {
+            Ok(Text { fault: Some(fault), .. }) if fault.over_limit => Err(unreadable(fault.message)),
             Ok(text) => self.parsed_configs.parse(&path, text.content).map(Some),
             Err(error) if error.kind() != io::ErrorKind::NotFound && path.exists() => {
-                Err(ConfigError { path, position: LineColumn { line: 1, column: 1 }, message: files::cause(&error) })
+                Err(unreadable(files::cause(&error)))
             }
             Err(_) => folder.parent().map_or(Ok(None), |parent| self.config_for(parent)),
         };
@@ -97,11 +141,19 @@ impl Workspace {
         found
     }
 
+    /// Every config in or above an absolute folder, the nearest first.
+    pub(super) fn configs_around(&self, folder: &Path) -> impl Iterator<Item = Result<Arc<Config>, ConfigError>> {
+        std::iter::successors(self.config_for(folder).transpose(), |found| {
+            let root = found.as_ref().map_or_else(|error| error.path.parent(), |config| Some(&config.root))?;
+            self.config_for(root.parent()?).transpose()
+        })
+    }
+
     /// The folder outside which nothing is read or written for a file in `folder`: its config's,
     /// else its repository's, else the workspace folder that holds it, else its own.
     pub fn project_root(&self, folder: &Path) -> PathBuf {
         let configured = self.config_for(folder).ok().flatten().map(|config| config.root.clone());
-        let repository = || folder.ancestors().find(|ancestor| ancestor.join(".git").exists()).map(Path::to_owned);
+        let repository = || files::repository_of(folder).map(Path::to_owned);
         let open = || self.folders.iter().find(|open| folder.starts_with(open) && open.parent().is_some()).cloned();
         configured.or_else(repository).or_else(open).unwrap_or_else(|| folder.to_owned())
     }

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::envelope::Purpose;
 use super::vocabulary::*;
 use super::walk::{each_child, each_reference};
 use super::{Schema, shape};
@@ -16,7 +17,18 @@ impl Schema<'_> {
 
     /// Whether a reference leads to the subschema from a place where something else judges its value.
     pub fn is_shared_target(&self, node: &Node) -> bool {
-        self.references.any() && self.shared_targets().contains(&node.id())
+        self.is_judged_elsewhere(node) || self.references.any() && self.shared_targets().contains(&node.id())
+    }
+
+    /// Whether another file uses the subschema where something else judges its value.
+    fn is_judged_elsewhere(&self, node: &Node) -> bool {
+        let judged = &self.document.judged_elsewhere;
+        if judged.is_empty() {
+            return false;
+        }
+        // A rewrite may have put another subschema in the root's place.
+        let is_file_root = self.purpose == Purpose::Bare && node.id() == self.root.id();
+        judged.binary_search(if is_file_root { &self.document.main.root.span } else { &node.span }).is_ok()
     }
 
     /// Whether there is anything to merge at the subschema. Another name for a target has nothing.
@@ -73,19 +85,21 @@ impl Schema<'_> {
         shape::branches(union).iter().any(|branch| self.possible_types(branch).is_all())
     }
 
-    /// The targets of the references that stand where a value is judged twice.
     fn shared_targets(&self) -> &FxHashSet<usize> {
-        self.shared_targets.get_or_init(|| {
-            let mut pending = Vec::new();
-            for root in std::iter::once(&self.root).chain(self.references.outlying()) {
-                self.find_second_judges(root, &mut pending);
-            }
-            self.reachable_from(pending).into_iter().map(Node::id).collect()
-        })
+        self.shared_targets.get_or_init(|| self.targets_judged_twice().into_iter().map(Node::id).collect())
+    }
+
+    /// The targets of the references that stand where a value is judged twice.
+    pub fn targets_judged_twice(&self) -> Vec<&Node> {
+        let mut pending = Vec::new();
+        for root in std::iter::once(&self.root).chain(self.references.outlying()) {
+            self.find_second_judges(root, &mut pending);
+        }
+        self.reachable_from(pending)
     }
 
     fn find_second_judges<'n>(&self, node: &'n Node, found: &mut Vec<&'n Node>) {
-        let is_judged_twice = self.has_second_judge(node);
+        let is_judged_twice = self.has_second_judge(node) || self.is_judged_elsewhere(node);
         if is_judged_twice {
             found.push(node);
         }

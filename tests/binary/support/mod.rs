@@ -34,6 +34,11 @@ pub struct Run {
 }
 
 impl Run {
+    pub fn of(output: std::process::Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
     #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in {}{}", self.stdout, self.stderr))
@@ -72,6 +77,11 @@ impl Project {
         std::fs::write(self.path(name), content).unwrap();
     }
 
+    #[cfg(unix)]
+    pub fn link(&self, name: &str, target: &str) {
+        std::os::unix::fs::symlink(target, self.path(name)).unwrap();
+    }
+
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
@@ -92,9 +102,7 @@ impl Project {
         let mut child = self.command(arguments).spawn().unwrap();
         // A command that fails early closes its input.
         child.stdin.take().unwrap().write_all(input.as_ref()).ok();
-        let output = child.wait_with_output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Run::of(child.wait_with_output().unwrap())
     }
 
     /// One field of each finding of `--check` with these arguments.

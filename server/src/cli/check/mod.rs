@@ -2,23 +2,27 @@
 
 mod models;
 mod parallel;
+mod plan;
 mod progress;
 mod summary;
 mod targets;
 
 use std::io::{self, Write};
 
+use plan::Plan;
 use progress::Progress;
 use summary::Summary;
 use targets::Target;
 
 use super::args::Check;
 use super::fix::{Changes, Fixer};
-use super::report::{FileReport, Printer, ReportFormat, Tally, print_diff};
-use super::source::{is_stdin, read_input};
-use super::{Exit, Stop, complain};
-use crate::project::Workspace;
+use super::report::{FileReport, Printer, ReportFormat, Tally};
+use super::source::{is_stdin, not_a_schema, read_input};
+use super::{Exit, Stop, complain_at_length};
+use crate::project::files::{self, Text};
+use crate::project::{UseSearch, Workspace, discover};
 use crate::rules::Detail;
+use crate::syntax::{Format, printable};
 
 /// What became of one target.
 #[derive(Default)]
@@ -39,85 +43,201 @@ impl Checked {
         (self.schemas, self.tally) = (Some(schemas), report.tally);
         self.rendered = report.finish();
     }
+
+    /// Nothing was changed after all.
+    fn fail(&mut self, reason: String) {
+        (self.failure, self.changes) = (Some(printable(&reason).into_owned()), Changes::default());
+    }
+}
+
+/// Where the results go.
+struct Output<'a> {
+    options: &'a Check,
+    printer: Printer,
+    progress: Progress,
+    summary: Summary,
 }
 
 pub fn run(options: &Check, mut workspace: Workspace) -> Result<Exit, Stop> {
-    if !options.fix && !options.diff && !options.format.shows_details() {
+    workspace.forces_strict = options.strict;
+    let format = if options.diff { ReportFormat::Human } else { options.format };
+    // With a diff or a fixed text on standard output, the findings would spoil it.
+    let is_stdout_taken = options.diff || options.fix && options.paths.iter().any(|path| is_stdin(path));
+    let mut unread = Vec::new();
+    let found = targets::find(options, &workspace, &mut unread).map_err(Stop::from);
+    unread.iter().for_each(|failure| complain_at_length(failure));
+    let (targets, checked_models) = match found.and_then(|found| Ok((found, models::check(options, &workspace)?))) {
+        Err(Stop::Failed(reason)) if format.records_failures() => {
+            unread.push(reason.clone());
+            Printer::open(format, is_stdout_taken).close(&unread).ok();
+            return Err(reason.into());
+        }
+        outcome => outcome?,
+    };
+    let paths = targets.iter().map(|target| workspace.absolute(&target.path));
+    if options.fix || options.diff {
+        workspace.use_search = UseSearch::thorough(paths.collect());
+    } else if format.shows_details() {
+        workspace.use_search = UseSearch::quick(paths);
+    } else {
         workspace.detail = Detail::Messages;
     }
-    workspace.forces_strict = options.strict;
-    let workspace = &workspace;
-    let mut summary = Summary::default();
-    let targets = targets::find(options, workspace, &mut summary.failures)?;
-    let checked_models = models::check(options, workspace)?;
-    // With a diff or a fixed text on standard output, the findings would spoil it.
-    let is_stdout_taken = options.diff || options.fix && targets.iter().any(|target| is_stdin(&target.path));
-    let mut printer = Printer::open(if options.diff { ReportFormat::Human } else { options.format }, is_stdout_taken);
-    let mut progress = Progress::new(checked_models.len() + targets.len());
-    let mut accept = |checked: Checked| {
-        show(&checked, options, &mut printer, &mut progress);
-        summary.add(checked);
-    };
-    checked_models.into_iter().for_each(&mut accept);
-    parallel::in_order(&targets, options.fix, |target| check_one(target, options, workspace), accept)?;
-    progress.clear();
 
-    if summary.is_empty() && summary.failures == 0 {
-        complain("no schema was found, so nothing was checked: name a file to check it whatever it looks like");
-    }
-    let (text, is_in_report) = (summary.to_text(options), options.format == ReportFormat::Human);
-    if is_in_report {
-        printer.write(text.as_bytes());
-    }
-    let closed = printer.close();
-    if !is_in_report && (options.fix || options.diff) {
-        io::stderr().write_all(text.as_bytes()).ok();
-    }
-    closed?;
-    Ok(summary.exit(options))
-}
-
-fn show(checked: &Checked, options: &Check, printer: &mut Printer, progress: &mut Progress) {
-    if !checked.rendered.is_empty() || options.diff || checked.failure.is_some() || checked.fixed_input.is_some() {
-        progress.clear();
-    }
-    // A closed pipe must not stop the files that are still to be fixed.
-    if let Some(text) = &checked.fixed_input {
-        io::stdout().write_all(text).ok();
-    }
-    if options.diff {
-        print_diff(&checked.changes.diff);
+    let (printer, progress) = (Printer::open(format, is_stdout_taken), Progress::new(targets.len()));
+    let mut output = Output { options, printer, progress, summary: Summary::default() };
+    output.summary.failures = unread;
+    checked_models.into_iter().for_each(|checked| output.add(checked));
+    let outcome = if options.fix || options.diff {
+        fix_all(&targets, &workspace, &mut output)
     } else {
-        printer.add(&checked.rendered);
+        check_all(&targets, &workspace, &mut output)
+    };
+    if let Err(reason) = outcome {
+        output.fail(reason);
     }
-    if let Some(failure) = &checked.failure {
-        printer.flush();
-        complain(failure);
-    }
-    progress.advance(|| printer.flush());
+    output.close()
 }
 
-fn check_one(target: &Target, options: &Check, workspace: &Workspace) -> Checked {
+fn check_all(targets: &[Target], workspace: &Workspace, output: &mut Output<'_>) -> Result<(), String> {
+    let options = output.options;
+    let accept = |checked| {
+        output.add(checked);
+        output.advance();
+    };
+    parallel::in_order(targets, false, |target| check_one(target, options, workspace, false), accept)
+}
+
+/// Works out every fix from the files as they are, and only then writes.
+fn fix_all(targets: &[Target], workspace: &Workspace, output: &mut Output<'_>) -> Result<(), String> {
+    let (options, mut results) = (output.options, Vec::with_capacity(targets.len()));
+    let accept = |checked| {
+        results.push(checked);
+        output.advance();
+    };
+    parallel::in_order(targets, false, |target| check_one(target, options, workspace, true), accept)?;
+    output.progress.clear();
+    let plan = Plan::settle(targets, &mut results, workspace);
+    if options.fix {
+        let outdated = plan.write(&mut results, workspace)?;
+        check_again(outdated, targets, &mut results, options, &workspace.afresh())?;
+    } else if let Err(Stop::Failed(reason)) = plan.print(workspace).map_err(Stop::from) {
+        output.fail(reason);
+    }
+    results.into_iter().for_each(|checked| output.add(checked));
+    Ok(())
+}
+
+fn check_again(
+    mut outdated: Vec<usize>,
+    targets: &[Target],
+    results: &mut [Checked],
+    options: &Check,
+    workspace: &Workspace,
+) -> Result<(), String> {
+    // A pipe has nothing more to read.
+    outdated.retain(|&index| targets[index].path.is_file());
+    let work = |&index: &usize| (index, check_one(&targets[index], options, workspace, false));
+    parallel::in_order(&outdated, false, work, |(index, again)| {
+        let earlier = std::mem::take(&mut results[index]);
+        results[index] = Checked { changes: earlier.changes, failure: earlier.failure.or(again.failure), ..again };
+    })
+}
+
+impl Output<'_> {
+    fn advance(&mut self) {
+        self.progress.advance(|| self.printer.flush());
+    }
+
+    fn add(&mut self, checked: Checked) {
+        if !checked.rendered.is_empty() && !self.options.diff {
+            self.progress.clear();
+            self.printer.add(&checked.rendered);
+        }
+        let print = |text| io::stdout().write_all(text).and_then(|()| io::stdout().flush());
+        if let Some(Err(error)) = checked.fixed_input.as_deref().map(print) {
+            self.fail(format!("cannot write the fixed text: {}", files::cause(&error)));
+        }
+        if let Some(failure) = &checked.failure {
+            self.complain(failure);
+        }
+        self.summary.add(checked);
+    }
+
+    fn complain(&mut self, failure: &str) {
+        self.progress.clear();
+        self.printer.flush();
+        complain_at_length(failure);
+    }
+
+    fn fail(&mut self, reason: String) {
+        self.complain(&reason);
+        self.summary.failures.push(reason);
+    }
+
+    fn close(mut self) -> Result<Exit, Stop> {
+        self.progress.clear();
+        if self.summary.is_empty() && self.summary.failures.is_empty() {
+            self.fail("no schema was found, so nothing was checked: name a file to check it as one".to_owned());
+        }
+        let options = self.options;
+        let (text, is_in_report) = (self.summary.to_text(options), options.format == ReportFormat::Human);
+        if is_in_report {
+            self.printer.write(text.as_bytes());
+        }
+        let closed = self.printer.close(&self.summary.failures);
+        if !is_in_report && (options.fix || options.diff) {
+            io::stderr().write_all(text.as_bytes()).ok();
+        }
+        closed?;
+        Ok(self.summary.exit(options))
+    }
+}
+
+fn check_one(target: &Target, options: &Check, workspace: &Workspace, plans_fixes: bool) -> Checked {
     let mut checked = Checked::default();
-    let attempt = std::panic::AssertUnwindSafe(|| check_into(&mut checked, target, options, workspace));
+    let attempt = std::panic::AssertUnwindSafe(|| check_into(&mut checked, target, options, workspace, plans_fixes));
     let crashed =
         |_| Err(format!("an internal error stopped the check of {}: please report it", target.path.display()));
-    checked.failure = std::panic::catch_unwind(attempt).unwrap_or_else(crashed).err();
+    if let Err(reason) = std::panic::catch_unwind(attempt).unwrap_or_else(crashed) {
+        checked.fail(reason);
+    }
     checked
 }
 
-fn check_into(checked: &mut Checked, target: &Target, options: &Check, workspace: &Workspace) -> Result<(), String> {
+fn check_into(
+    checked: &mut Checked,
+    target: &Target,
+    options: &Check,
+    workspace: &Workspace,
+    plans_fixes: bool,
+) -> Result<(), String> {
+    if is_other_data(target) {
+        return Ok(());
+    }
     let input = read_input(&target.path, target.is_named, options.stdin_filename.as_deref(), workspace)?;
     let settings = workspace.settings_for(&input).map_err(|error| error.to_string())?;
     let echoes = options.fix && is_stdin(&target.path);
     checked.fixed_input = (echoes && input.text.fault.is_none()).then(|| input.text.to_bytes());
     let Some(mut analysis) = workspace.analyze(input, settings) else { return Ok(()) };
+    if let Some(kind) = analysis.other_kind {
+        return Err(not_a_schema(&analysis.input.name, kind));
+    }
     let mut outcome = Ok(());
-    if options.fix || options.diff {
-        let fixed = Fixer { options, workspace }.fix(&analysis, is_stdin(&target.path), &mut checked.changes);
-        outcome = fixed.map(|after| after.into_iter().for_each(|after| analysis = after));
+    if plans_fixes {
+        match (Fixer { options, workspace }).plan(&analysis, &target.path, &mut checked.changes) {
+            Ok(Some(after)) if options.fix => analysis = after,
+            Ok(_) => {}
+            Err(reason) => outcome = Err(reason),
+        }
         checked.fixed_input = checked.fixed_input.take().map(|_| analysis.input.text.to_bytes());
     }
     checked.set_report(FileReport::of(options.format, &analysis), analysis.schemas);
     outcome
+}
+
+/// A walk reads no more than the opening of a .jsonl file that holds no requests.
+fn is_other_data(target: &Target) -> bool {
+    !target.is_named
+        && files::format_of(&target.path) == Some(Format::JsonLines)
+        && Text::read_opening(&target.path).is_ok_and(|opening| !discover::opens_like_requests(&opening.content))
 }

@@ -17,26 +17,28 @@ pub struct Summary {
     changed_files: usize,
     dropped: Vec<String>,
     generated: Vec<String>,
-    contradictory: Vec<String>,
+    remarks: Vec<String>,
     withheld: usize,
-    pub failures: usize,
+    unlinked: Vec<String>,
+    pub failures: Vec<String>,
 }
 
 impl Summary {
     pub fn add(&mut self, checked: Checked) {
         let (tally, changes, total) = (checked.tally, checked.changes, &mut self.tally);
-        self.failures += usize::from(checked.failure.is_some());
+        self.failures.extend(checked.failure);
         self.files += usize::from(checked.schemas.is_some());
         self.schemas += checked.schemas.unwrap_or(0);
         total.errors += tally.errors;
         total.warnings += tally.warnings;
         total.safe_fixes += tally.safe_fixes;
         total.unsafe_fixes += tally.unsafe_fixes;
-        self.changed_files += usize::from(!changes.fixed.is_empty());
+        self.changed_files += usize::from(changes.is_edited);
         changes.fixed.into_iter().for_each(|code| *self.fixed.entry(code).or_default() += 1);
         self.dropped.extend(changes.dropped);
         self.generated.extend(changes.generated);
-        self.contradictory.extend(changes.contradictory);
+        self.remarks.extend(changes.remark);
+        self.unlinked.extend(changes.unlinked);
         self.withheld += changes.withheld;
     }
 
@@ -46,13 +48,11 @@ impl Summary {
 
     pub fn exit(&self, options: &Check) -> Exit {
         let would_change = options.diff && (self.changed_files > 0 || !self.generated.is_empty());
-        match () {
-            () if self.failures > 0 || self.is_empty() => Exit::Failed,
-            () if self.tally.errors > 0 || options.deny_warnings && self.tally.warnings > 0 || would_change => {
-                Exit::Rejected
-            }
-            () => Exit::Fine,
+        let is_rejected = self.tally.errors > 0 || options.deny_warnings && self.tally.warnings > 0 || would_change;
+        if !self.failures.is_empty() {
+            return Exit::Failed;
         }
+        if is_rejected { Exit::Rejected } else { Exit::Fine }
     }
 
     pub fn to_text(&self, options: &Check) -> String {
@@ -73,15 +73,13 @@ impl Summary {
             ));
         }
         lines.extend(self.generated.iter().map(|name| format!("{wrote} {}.", printable(name))));
-        lines.extend(self.contradictory.iter().map(|name| {
-            format!(
-                "Did not fix a schema in {}: no value can satisfy it, so mend the contradiction first.",
-                printable(name)
-            )
+        lines.extend(self.unlinked.iter().map(|name| {
+            format!("Replaced {} with a new file: its other hard links keep the old text.", printable(name))
         }));
+        lines.extend(self.remarks.iter().map(|remark| printable(remark).into_owned()));
         if !self.dropped.is_empty() {
             lines.push(format!("The schemas {holds} these checks, so make them in your own code:"));
-            lines.extend(self.dropped.iter().map(|check| format!("  {check}")));
+            lines.extend(self.dropped.iter().map(|check| format!("  - {check}")));
         }
         let checked = format!("{} in {}", counted(self.schemas, "schema"), counted(self.files, "file"));
         match errors + warnings {

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 
 use crate::cli::args::Check;
-use crate::cli::complain;
 use crate::cli::source::{is_stdin, unreadable};
 use crate::project::{Workspace, discover};
 
@@ -14,16 +13,16 @@ pub struct Target {
     pub is_named: bool,
 }
 
-/// Each file once, in a stable order. Reports and counts the paths that cannot be read, and fails
+/// Each file once, in a stable order. Lists the paths that cannot be read, and fails
 /// on a bad config before anything is fixed under it.
-pub fn find(options: &Check, workspace: &Workspace, failures: &mut usize) -> Result<Vec<Target>, String> {
+pub fn find(options: &Check, workspace: &Workspace, unread: &mut Vec<String>) -> Result<Vec<Target>, String> {
     let here = [PathBuf::from(".")];
     let paths = if options.paths.is_empty() && !options.models.has_targets() { &here[..] } else { &options.paths };
-    let (mut targets, mut unread, mut may_repeat) = (Vec::new(), Vec::new(), paths.len() > 1);
+    let (mut targets, mut may_repeat) = (Vec::new(), paths.len() > 1);
     for path in paths {
         match path.metadata() {
             Ok(metadata) if metadata.is_dir() && !is_stdin(path) => {
-                let (files, errors) = discover::files_in(path);
+                let (files, errors) = discover::files_in(path, workspace);
                 targets.extend(files.into_iter().map(|path| Target { path, is_named: false }));
                 unread.extend(errors);
             }
@@ -34,8 +33,6 @@ pub fn find(options: &Check, workspace: &Workspace, failures: &mut usize) -> Res
         may_repeat |= !sources.is_empty();
         targets.extend(sources);
     }
-    *failures += unread.len();
-    unread.iter().for_each(|failure| complain(failure));
 
     let mut folders: Vec<_> = targets.iter().filter_map(|target| Some(target.path.parent()?.as_os_str())).collect();
     folders.dedup();

@@ -1,5 +1,6 @@
 //! The formats that CI systems read: GitHub annotations, SARIF and JUnit.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode_byte, utf8_percent_encode};
@@ -8,9 +9,10 @@ use serde_json::json;
 
 use super::Entry;
 use crate::rules::{self, Severity};
-use crate::syntax::{LineColumn, has_byte, printable};
+use crate::syntax::{LineColumn, has_byte, printable, shorten};
 
-pub fn github(entry: &Entry<'_>, out: &mut Vec<u8>) {
+/// Only a step's first ten annotations are placed, and the log shows the rest by their message alone.
+pub fn github(entry: &Entry<'_>, file_in_message: &str, out: &mut Vec<u8>) {
     let level = match entry.severity {
         Severity::Hint => "notice",
         other => other.into(),
@@ -19,9 +21,13 @@ pub fn github(entry: &Entry<'_>, out: &mut Vec<u8>) {
     append!(out, "::", level, " file=", entry.file);
     append!(out, ",line=", digits.format(start.line as u32), ",col=", digits.format(start.column as u32));
     append!(out, ",endLine=", digits.format(end.line as u32), ",endColumn=", digits.format(end.column as u32));
-    let message = printable(entry.message);
-    let message = if has_byte(&message, |byte| byte == b'%') { message.replace('%', "%25").into() } else { message };
-    append!(out, ",title=", entry.rule, "::", &message, "\n");
+    append!(out, ",title=", entry.rule, "::", file_in_message, ":", digits.format(start.line as u32));
+    append!(out, ":", digits.format(start.column as u32), ": ", &github_message(entry.message), "\n");
+}
+
+pub fn github_message(text: &str) -> Cow<'_, str> {
+    let text = printable(text);
+    if has_byte(&text, |byte| byte == b'%') { text.replace('%', "%25").into() } else { text }
 }
 
 /// In a workflow command, a line break ends the command, and a comma or colon ends a property.
@@ -46,6 +52,7 @@ pub fn sarif_opening() -> String {
         json!({
             "id": rule.code,
             "shortDescription": { "text": rule.summary },
+            "fullDescription": { "text": first_paragraph(rule.manual) },
             "help": { "text": rule.manual.trim(), "markdown": rules::manual::explanation(rule) },
             "defaultConfiguration": { "level": sarif_level(rule.severity) },
         })
@@ -56,6 +63,23 @@ pub fn sarif_opening() -> String {
     format!(r#"{{{log}, "runs": [{{"tool": {tool}, "columnKind": "unicodeCodePoints", "results": ["#) + "\n"
 }
 
+/// GitHub takes at most 1,024 characters here.
+fn first_paragraph(manual: &str) -> String {
+    shorten(&manual.trim().split("\n\n").next().unwrap_or_default().replace('\n', " "), 1000).into_owned()
+}
+
+pub fn sarif_closing(failures: &[String]) -> String {
+    let notification = |failure: &String| json!({ "level": "error", "message": { "text": sarif_text(failure) } });
+    let notifications: Vec<_> = failures.iter().map(notification).collect();
+    let invocation = json!({ "executionSuccessful": failures.is_empty(), "toolExecutionNotifications": notifications });
+    format!("\n], \"invocations\": [{invocation}]}}]}}\n")
+}
+
+/// Even in plain text, SARIF reads `[text](target)` as a link.
+fn sarif_text(text: &str) -> String {
+    text.replace("](", "\\](")
+}
+
 pub fn sarif_uri(file: &str) -> String {
     const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
     let relative = |()| utf8_percent_encode(&file.replace(std::path::MAIN_SEPARATOR, "/"), ESCAPED).to_string();
@@ -63,15 +87,13 @@ pub fn sarif_uri(file: &str) -> String {
 }
 
 pub fn sarif(entry: &Entry<'_>, out: &mut Vec<u8>) -> io::Result<()> {
-    // Even in plain text, SARIF reads `[text](target)` as a link.
-    let text = entry.message.replace("](", "\\](");
     let (start, end) = (entry.start, entry.end);
     let region =
         json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column });
     let result = json!({
         "ruleId": entry.rule,
         "level": sarif_level(entry.severity),
-        "message": { "text": text },
+        "message": { "text": sarif_text(entry.message) },
         "locations": [{ "physicalLocation": { "artifactLocation": { "uri": entry.file }, "region": region } }],
     });
     Ok(serde_json::to_writer(out, &result)?)
@@ -100,4 +122,21 @@ pub fn junit_suite(file: &str, failures: usize, cases: &[u8]) -> Vec<u8> {
     let opening = format!(r#"  <testsuite name="{file}" tests="{tests}" failures="{failures}" errors="0">"#);
     let passing = format!("    <testcase name=\"schema-lsp\" classname=\"{file}\"/>\n");
     [opening.as_bytes(), b"\n", if failures == 0 { passing.as_bytes() } else { cases }, b"  </testsuite>\n"].concat()
+}
+
+/// A suite with an error for each thing that the run could not do, if there is any.
+pub fn junit_closing(failures: &[String]) -> String {
+    let mut lines = Vec::new();
+    if !failures.is_empty() {
+        let count = failures.len();
+        lines.push(format!(r#"  <testsuite name="schema-lsp" tests="{count}" failures="0" errors="{count}">"#));
+        for (number, message) in (1..).zip(failures.iter().map(|failure| xml(failure))) {
+            lines.push(format!(r#"    <testcase name="run error {number}" classname="schema-lsp">"#));
+            lines.push(format!(r#"      <error message="{message}">{message}</error>"#));
+            lines.push("    </testcase>".to_owned());
+        }
+        lines.push("  </testsuite>".to_owned());
+    }
+    lines.push("</testsuites>\n".to_owned());
+    lines.join("\n")
 }

@@ -8,13 +8,16 @@ macro_rules! append {
 mod ci;
 mod human;
 mod json;
+mod names;
+mod patch;
 mod printer;
 
 use std::io::Write;
 use std::ops::Range;
 
 use clap::ValueEnum;
-pub use printer::{Printer, print_diff};
+pub use patch::{Patch, common_folder};
+pub use printer::Printer;
 
 use crate::project::{Analysis, setup};
 use crate::rules::{Effect, Finding, Fix, Severity};
@@ -41,6 +44,8 @@ pub struct FileReport<'a> {
     format: ReportFormat,
     /// The file's name, spelt as the format needs it.
     file: String,
+    /// For an annotation's message, where commas and colons need no escape.
+    file_in_message: String,
     text: &'a str,
     lines: Lines<'a>,
     /// The file is not edited, so each fix generates a provider file instead.
@@ -83,9 +88,14 @@ struct FixEntry<'a> {
 impl<'a> FileReport<'a> {
     pub fn new(format: ReportFormat, name: &str, text: &'a str) -> Self {
         let (file, lines) = (format.file_name(name), Lines::new(text));
+        let file_in_message = match format {
+            ReportFormat::Github => ci::github_message(&names::from_repository_root(name)).into_owned(),
+            _ => String::new(),
+        };
         Self {
             format,
             file,
+            file_in_message,
             text,
             lines,
             fixes_generate: false,
@@ -151,7 +161,7 @@ impl<'a> FileReport<'a> {
         }
         let written = match self.format {
             ReportFormat::Json => return json::render(&entry, out),
-            ReportFormat::Github => return ci::github(&entry, out),
+            ReportFormat::Github => return ci::github(&entry, &self.file_in_message, out),
             ReportFormat::Human => human::render(self.text, &entry, out),
             ReportFormat::Concise => writeln!(out, "{}", entry.one_line()),
             ReportFormat::Sarif => ci::sarif(&entry, out),
@@ -181,10 +191,11 @@ impl ReportFormat {
 
     fn file_name(self, name: &str) -> String {
         match self {
-            Self::Human | Self::Concise | Self::Junit => printable(name).into_owned(),
+            Self::Human | Self::Concise => names::at_line_start(name),
+            Self::Junit => printable(&names::from_repository_root(name)).into_owned(),
             Self::Json => json_escape_simd::escape(name),
-            Self::Github => ci::github_property(name),
-            Self::Sarif => ci::sarif_uri(name),
+            Self::Github => ci::github_property(&names::from_repository_root(name)),
+            Self::Sarif => ci::sarif_uri(&names::from_repository_root(name)),
         }
     }
 
@@ -192,17 +203,29 @@ impl ReportFormat {
         if matches!(self, Self::Json | Self::Sarif) { b",\n" } else { b"" }
     }
 
-    /// What stands before and after all the parts.
-    fn frame(self) -> (String, &'static str) {
+    /// What stands before all the parts.
+    fn opening(self) -> String {
         match self {
-            Self::Json => ("{\"findings\": [\n".to_owned(), "\n]}\n"),
-            Self::Sarif => (ci::sarif_opening(), "\n]}]}\n"),
-            Self::Junit => (
-                "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"schema-lsp\">\n".to_owned(),
-                "</testsuites>\n",
-            ),
-            Self::Human | Self::Concise | Self::Github => (String::new(), ""),
+            Self::Json => "{\"findings\": [\n".to_owned(),
+            Self::Sarif => ci::sarif_opening(),
+            Self::Junit => "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"schema-lsp\">\n".to_owned(),
+            Self::Human | Self::Concise | Self::Github => String::new(),
         }
+    }
+
+    /// What stands after them. `failures` are what the run could not do.
+    fn closing(self, failures: &[String]) -> String {
+        match self {
+            Self::Json => "\n]}\n".to_owned(),
+            Self::Sarif => ci::sarif_closing(failures),
+            Self::Junit => ci::junit_closing(failures),
+            Self::Human | Self::Concise | Self::Github => String::new(),
+        }
+    }
+
+    /// Whether the report is read in place of the exit status, and so must tell of a run that could not start.
+    pub fn records_failures(self) -> bool {
+        matches!(self, Self::Sarif | Self::Junit)
     }
 }
 

@@ -1,8 +1,8 @@
-//! Sends reports and diffs to the terminal or the pipe.
+//! Sends a report to the terminal or the pipe.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, Write};
 
-use super::{ReportFormat, human};
+use super::ReportFormat;
 
 /// A larger part is written from where it stands, which is quicker than copying it.
 const BUFFER_BYTES: usize = 1 << 14;
@@ -12,7 +12,6 @@ const BUFFER_BYTES: usize = 1 << 14;
 pub struct Printer {
     format: ReportFormat,
     out: BufWriter<Box<dyn Write + Send>>,
-    closing: &'static str,
     has_parts: bool,
     outcome: io::Result<()>,
 }
@@ -24,15 +23,9 @@ impl Printer {
             (false, ReportFormat::Human) => Box::new(anstream::stdout()),
             (false, _) => Box::new(io::stdout()),
         };
-        let (opening, closing) = format.frame();
-        let mut printer = Self {
-            format,
-            out: BufWriter::with_capacity(BUFFER_BYTES, out),
-            closing,
-            has_parts: false,
-            outcome: Ok(()),
-        };
-        printer.write(opening.as_bytes());
+        let mut printer =
+            Self { format, out: BufWriter::with_capacity(BUFFER_BYTES, out), has_parts: false, outcome: Ok(()) };
+        printer.write(format.opening().as_bytes());
         printer
     }
 
@@ -55,24 +48,9 @@ impl Printer {
         }
     }
 
-    pub fn close(mut self) -> io::Result<()> {
-        self.write(self.closing.as_bytes());
+    pub fn close(mut self, failures: &[String]) -> io::Result<()> {
+        self.write(self.format.closing(failures).as_bytes());
         self.flush();
         self.outcome.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
-    }
-}
-
-/// On a terminal the diff is for reading. Anywhere else it must apply, byte for byte.
-pub fn print_diff(diff: &str) {
-    if !io::stdout().is_terminal() {
-        return drop(io::stdout().write_all(diff.as_bytes()));
-    }
-    for line in diff.lines() {
-        let style = match line.as_bytes().first() {
-            Some(b'+') => anstyle::AnsiColor::Green.on_default(),
-            Some(b'-') => anstyle::AnsiColor::Red.on_default(),
-            _ => anstyle::Style::new(),
-        };
-        writeln!(anstream::stdout(), "{style}{}{style:#}", human::visible(line)).ok();
     }
 }

@@ -7,7 +7,7 @@ use crate::lsp::revision::Revision;
 use crate::normalize::Selection;
 use crate::project::{Analysis, suppress};
 use crate::rules::Finding;
-use crate::syntax::Edit;
+use crate::syntax::{Edit, apply_edits};
 
 /// What it takes to compute an action's edit later.
 #[derive(Serialize, Deserialize)]
@@ -47,7 +47,7 @@ impl Ticket {
 /// `None` if the document has changed since the action was offered.
 pub fn resolve(revision: &Revision, action: CodeAction, ticket: &Ticket) -> Option<CodeAction> {
     let analysis = revision.analysis().filter(|_| revision.version == ticket.version)?;
-    Some(CodeAction { edit: Some(workspace_edit(revision, edits_for(analysis, &ticket.job)?)), ..action })
+    Some(CodeAction { edit: Some(workspace_edit(revision, edits_for(revision, analysis, &ticket.job)?)), ..action })
 }
 
 pub(super) fn of_rule<'a>(analysis: &'a Analysis, code: &'a str) -> impl Iterator<Item = &'a Finding> {
@@ -64,18 +64,23 @@ impl Key {
     }
 }
 
-pub(super) fn edits_for(analysis: &Analysis, job: &Job) -> Option<Vec<Edit>> {
-    let (selection, is_asked) = match job {
+pub(super) fn edits_for(revision: &Revision, analysis: &Analysis, job: &Job) -> Option<Vec<Edit>> {
+    let selection = match job {
         Job::Suppress(key) => return suppress::edits_to_hide(&analysis.document.as_ref()?.main, key.find(analysis)?),
-        Job::Fix(key) => (Selection::Only(Selection::keys([key.find(analysis)?])), true),
-        Job::Suggest(key) => {
-            (key.find(analysis).map(|found| Selection::Suggestion((found.rule.code, found.at)))?, true)
-        }
-        Job::FixRule(code) => (Selection::Only(Selection::keys(of_rule(analysis, code))), true),
-        Job::FixSafely { is_asked } => (analysis.safe_fixes(), *is_asked),
-        Job::FixEverything => (analysis.all_fixes(), true),
+        Job::Suggest(key) => key.find(analysis).map(|found| Selection::Suggestion((found.rule.code, found.at)))?,
+        Job::FixSafely { is_asked } => return Some(safe_edits(revision, *is_asked).unwrap_or_default()),
+        _ if !revision.may_be_fixed() => return None,
+        Job::Fix(key) => Selection::Only(Selection::keys([key.find(analysis)?])),
+        Job::FixRule(code) => Selection::Only(Selection::keys(of_rule(analysis, code))),
+        Job::FixEverything => analysis.all_fixes(),
     };
-    Some(analysis.fix(&selection, is_asked).edits)
+    Some(analysis.fix(&selection, true).edits)
+}
+
+fn safe_edits(revision: &Revision, is_asked: bool) -> Option<Vec<Edit>> {
+    let analysis = revision.analysis_for_safe_fixes()?;
+    let edits = analysis.fix(&analysis.safe_fixes(), is_asked).edits;
+    analysis.target_lost_in(&apply_edits(&analysis.input.text.content, &edits)).is_none().then_some(edits)
 }
 
 pub(super) fn workspace_edit(revision: &Revision, edits: Vec<Edit>) -> WorkspaceEdit {

@@ -27,7 +27,8 @@ pub fn offer(revision: &Revision, params: &CodeActionParams) -> CodeActionRespon
         |finding: &&Finding| finding.at.end >= selected.start && document.highlight(finding.at).touches(selected);
     let near = analysis.findings.iter().take_while(|finding| finding.at.start <= selected.end.saturating_add(4096));
     let findings: Vec<&Finding> = near.filter(is_selected).take(MOST_FINDINGS).collect();
-    let mut menu = Menu { revision, analysis, only: params.context.only.as_deref(), actions: Vec::new() };
+    let (may_edit, only) = (revision.may_be_fixed(), params.context.only.as_deref());
+    let mut menu = Menu { revision, analysis, may_edit, only, actions: Vec::new() };
     findings.iter().for_each(|finding| menu.add_fixes(finding));
     menu.add_rule_fixes(&findings);
     menu.add_generation(&findings);
@@ -49,6 +50,7 @@ pub fn offer(revision: &Revision, params: &CodeActionParams) -> CodeActionRespon
 struct Menu<'a> {
     revision: &'a Revision,
     analysis: &'a Analysis,
+    may_edit: bool,
     only: Option<&'a [CodeActionKind]>,
     actions: Vec<CodeAction>,
 }
@@ -87,7 +89,9 @@ impl Menu<'_> {
         if self.revision.client.resolves_edits {
             action.data = serde_json::to_value(Ticket::new(self.revision, job)).ok();
         } else {
-            let Some(edits) = edits_for(self.analysis, &job).filter(|edits| !edits.is_empty()) else { return };
+            let Some(edits) = edits_for(self.revision, self.analysis, &job).filter(|edits| !edits.is_empty()) else {
+                return;
+            };
             action.edit = Some(workspace_edit(self.revision, edits));
         }
         self.actions.push(action);
@@ -104,7 +108,7 @@ impl Menu<'_> {
     }
 
     fn add_fixes(&mut self, finding: &Finding) {
-        if let Some(fix) = finding.fix.as_ref().filter(|_| self.analysis.is_editable()) {
+        if let Some(fix) = finding.fix.as_ref().filter(|_| self.may_edit) {
             self.add(
                 fix.full_title().into_owned(),
                 CodeActionKind::QUICKFIX,
@@ -123,9 +127,12 @@ impl Menu<'_> {
     }
 
     fn add_rule_fixes(&mut self, findings: &[&Finding]) {
+        if !self.may_edit {
+            return;
+        }
         let codes: IndexSet<&str> =
             findings.iter().filter(|finding| finding.fix.is_some()).map(|finding| finding.rule.code).collect();
-        for code in codes.into_iter().filter(|_| self.analysis.is_editable()) {
+        for code in codes {
             let effects: Vec<Effect> =
                 of_rule(self.analysis, code).filter_map(|finding| Some(finding.fix.as_ref()?.effect)).collect();
             if effects.len() > 1 {
@@ -155,7 +162,7 @@ impl Menu<'_> {
 
     fn add_whole_file_fixes(&mut self, is_asked: bool) {
         let analysis = self.analysis;
-        if !analysis.is_editable() {
+        if !self.may_edit {
             return;
         }
         let fixes = || analysis.findings.iter().filter_map(|finding| finding.fix.as_ref());

@@ -1,0 +1,41 @@
+//! Tells a provider file from a file that somebody wrote. It carries no mark, since it is sent as it is, so
+//! this goes by what every conversion has in common, whichever version made it.
+
+use super::files::Text;
+use crate::schema::envelope::{Contents, Purpose};
+use crate::schema::walk;
+use crate::syntax::Keyword::*;
+use crate::syntax::{Format, Keywords, Node, Source};
+
+const NEVER_GENERATED: Keywords = Keywords::of(&[MetaSchema, Id, Comment, AllOf, OneOf, Not, If, PatternProperties]);
+
+/// Whether the text is empty, or could have been generated from an earlier version of this source.
+pub(super) fn may_be_replaced(text: &Text, source: &Contents<'_>) -> bool {
+    if text.fault.is_some() {
+        return false;
+    }
+    if matches!(text.content.trim(), "" | "{}") {
+        return true;
+    }
+    let Ok(existing) = Source::parse("", text.content.clone(), Format::Json, 0) else { return false };
+    let contents = Contents::of(&existing, false);
+    let is_of_the_same_kind = !contents.is_empty() && is_bare(&contents) == is_bare(source);
+    is_of_the_same_kind
+        && existing.comments.is_empty()
+        && contents.schemas().iter().all(|found| is_provider_schema(found.root))
+}
+
+fn is_bare(contents: &Contents<'_>) -> bool {
+    contents.schemas().iter().any(|found| found.purpose() == Purpose::Bare)
+}
+
+fn is_provider_schema(root: &Node) -> bool {
+    let is_closed =
+        |object: &Node| object.get(AdditionalProperties).is_some_and(|rest| rest.is_bool() && !rest.is_true());
+    let requires_all = |object: &Node| object.list(Required).len() == object.table(Properties).len();
+    let is_unconverted = |node: &Node| {
+        node.keywords().has_any(NEVER_GENERATED)
+            || walk::is_object_schema(node) && !(is_closed(node) && requires_all(node))
+    };
+    walk::is_object_schema(root) && !walk::any_node(root, is_unconverted)
+}

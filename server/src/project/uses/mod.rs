@@ -1,0 +1,130 @@
+//! How other files use a file. One that extends it by `allOf` is left with no valid value if it is closed.
+
+mod search;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+pub use search::UseSearch;
+
+use super::{Input, Workspace, files};
+use crate::schema::envelope::{Contents, Purpose};
+use crate::schema::{Schema, walk};
+use crate::syntax::Keyword::{Properties, Required};
+use crate::syntax::pointer::{self, Step};
+use crate::syntax::{Document, Format, Node, Source, Span};
+
+/// The places are JSON Pointers, which stay right while the file is edited.
+#[derive(Default)]
+pub(super) struct Uses {
+    /// Where references lead.
+    targets: Vec<String>,
+    /// Those whose value something else judges too.
+    judged: Vec<String>,
+    /// It is used in a way that cannot be followed, so any of its subschemas may be judged twice.
+    is_unclear: bool,
+}
+
+/// What one file makes of each file that it leads to, by real path.
+type UsesByFile = FxHashMap<PathBuf, Uses>;
+
+impl Workspace {
+    pub(super) fn uses_of(&self, path: &Path, source: &Source) -> Uses {
+        let mut all = Uses::default();
+        let Some(users) = self.users_of(path, source) else { return all };
+        all.is_unclear = users.is_named_by_id;
+        for user in &users.paths {
+            let Some(by_file) = self.use_search.remembered(user, || self.uses_by(user)) else {
+                all.is_unclear = true;
+                continue;
+            };
+            let Some(uses) = by_file.get(&users.real_path) else { continue };
+            all.targets.extend_from_slice(&uses.targets);
+            all.judged.extend_from_slice(&uses.judged);
+            all.is_unclear |= uses.is_unclear;
+        }
+        all
+    }
+
+    /// `None` if the file does not parse.
+    fn uses_by(&self, user: &Path) -> Option<Arc<UsesByFile>> {
+        let text = self.read(user).ok()?;
+        let format = files::format_of(user).unwrap_or_else(|| files::format_by_content(&text.content));
+        let input = Input { name: self.display(user), path: Some(user.to_owned()), text, format, is_named: true };
+        let (document, _) = self.load(&input).ok()?;
+        let mut uses: FxHashMap<usize, Uses> = FxHashMap::default();
+        let mut unfollowed: Vec<&Node> = document.main.notes.outward_references.iter().collect();
+        for found in Contents::of(&document.main, true).schemas() {
+            let schema = Schema::new(&document, found.root.clone(), found.purpose(), self.profile_for(&<_>::default()));
+            unfollowed.retain(|reference| schema.references.resolve(reference).is_err());
+            let mut holders = vec![&schema.root];
+            holders.extend(crate::schema::definitions(&schema.root).map(|(_, definition)| &definition.value));
+            let targets = schema.reachable_from(holders);
+            // An MCP server judges the arguments by its schema as it was.
+            let judged =
+                if found.purpose() == Purpose::McpTool { targets.clone() } else { schema.targets_judged_twice() };
+            for (base, place) in places_in_other_files(&document, &targets) {
+                uses.entry(base).or_default().targets.push(place);
+            }
+            for (base, place) in places_in_other_files(&document, &judged) {
+                uses.entry(base).or_default().judged.push(place);
+            }
+        }
+        // Such as those in an OpenAPI description, where we see no schema.
+        let is_unclear =
+            unfollowed.iter().any(|reference| matches!(document.links.get(&reference.span), Some(Ok(Some(_)))));
+        let mut by_file = UsesByFile::default();
+        for source in &document.linked {
+            let Uses { targets, judged, .. } = uses.remove(&source.base).unwrap_or_default();
+            let merged = by_file.entry(self.real_path(&self.absolute(source.name.as_ref()))).or_default();
+            merged.targets.extend(targets);
+            merged.judged.extend(judged);
+            merged.is_unclear = is_unclear;
+        }
+        Some(Arc::new(by_file))
+    }
+}
+
+/// Each as its file's base and its pointer there.
+fn places_in_other_files(document: &Document, nodes: &[&Node]) -> Vec<(usize, String)> {
+    let elsewhere = nodes.iter().filter(|node| !document.is_in_main(node.span));
+    elsewhere.map(|node| (document.source_of(node.span).base, document.pointer(node.span))).collect()
+}
+
+impl Uses {
+    /// In order.
+    pub fn judged_spans(&self, source: &Source) -> Vec<Span> {
+        let root = &source.root;
+        let mut spans: Vec<Span> = self.judged.iter().filter_map(|place| Some(node_at(root, place)?.span)).collect();
+        spans.extend(self.targets.iter().filter_map(|place| holder_of_optional_property(root, place)));
+        if self.is_unclear {
+            for found in Contents::of(source, true).schemas() {
+                walk::each_node(found.root, &mut |node| spans.push(node.span));
+            }
+        }
+        spans.sort_unstable();
+        spans.dedup();
+        spans
+    }
+
+    pub fn lost_target(&self, fixed: &str, format: Format) -> Option<&str> {
+        let mut inner = self.targets.iter().filter(|place| !place.is_empty()).peekable();
+        inner.peek()?;
+        let fixed = Source::parse("", Arc::new(fixed.to_owned()), format, 0).ok()?;
+        inner.find(|place| node_at(&fixed.root, place).is_none()).map(String::as_str)
+    }
+}
+
+fn node_at<'n>(root: &'n Node, place: &str) -> Option<&'n Node> {
+    pointer::segments(place).try_fold(root, |node, segment| pointer::step(node, &segment).map(Step::node))
+}
+
+/// Making `/properties/nick` nullable would let null through wherever another file refers to it.
+fn holder_of_optional_property(root: &Node, place: &str) -> Option<Span> {
+    let (table, _) = place.rsplit_once('/')?;
+    let object = node_at(root, table.strip_suffix(Properties.name())?.strip_suffix('/')?)?;
+    let name = pointer::segments(place).last()?;
+    let is_required = object.list(Required).iter().any(|required| required.as_str() == Some(&name));
+    (!is_required).then_some(object.span)
+}
