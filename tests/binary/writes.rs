@@ -39,6 +39,19 @@ fn a_file_that_another_extends_is_not_closed() {
 }
 
 #[test]
+fn what_a_fix_copies_into_an_extended_file_is_not_closed_either() {
+    for base in [r#"{"$ref": "far.json"}"#, r#"{"allOf": [{"$ref": "far.json"}]}"#, &extending("far.json")] {
+        let user = extending("base.json").replace(r#""b""#, r#""c""#);
+        let project = Project::new(&[("far.json", OPEN), ("base.json", base), ("user.json", &user)]);
+        project.run("--check --fix base.json");
+        assert_ne!(project.read("base.json"), base);
+        let value =
+            if base.contains(r#""b""#) { r#"{"a": "1", "b": "2", "c": "3"}"# } else { r#"{"a": "1", "c": "3"}"# };
+        project.pipe("encode --schema user.json", value).expect(0, r#""c""#);
+    }
+}
+
+#[test]
 fn a_use_that_cannot_be_followed_counts_as_a_judge() {
     let base = OPEN.replacen('{', r#"{"$id": "https://example.com/base", "#, 1);
     let openapi =
@@ -199,7 +212,7 @@ fn a_provider_file_replaces_only_a_provider_file() {
     let commented = format!("// Ours.\n{CLEAN}");
     for precious in [r#"{"name": "app"}"#, "[1]", "notes", OPEN, &commented, &strict_tool("f", CLEAN)] {
         project.write("out.json", precious);
-        project.run("--check --fix a.json").expect(1, "is not a provider file");
+        project.run("--check --fix .").expect(1, "is not a provider file");
         assert_eq!(project.read("out.json"), precious);
     }
     for generated in ["", CLEAN] {

@@ -56,6 +56,9 @@ impl Fixer<'_> {
 
     /// Returns the analysis of the fixed text, if there is one. `path` is spelt as it was read.
     pub fn plan(&self, analysis: &Analysis, path: &Path, changes: &mut Changes) -> Result<Option<Analysis>, String> {
+        if analysis.input.path.as_ref().is_some_and(|path| self.workspace.is_provider_file(path)) {
+            return Ok(None);
+        }
         if analysis.is_editable() {
             return self.edit(analysis, path, changes);
         }

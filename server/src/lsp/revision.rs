@@ -51,7 +51,8 @@ impl Revision {
 
     fn may_be_fixed_in(&self, workspace: &Workspace) -> bool {
         self.analysis().is_some_and(Analysis::is_editable)
-            && path_of(&self.uri).is_none_or(|path| workspace.permit_write(&path).is_ok())
+            && path_of(&self.uri)
+                .is_none_or(|path| workspace.permit_write(&path).is_ok() && !workspace.is_provider_file(&path))
     }
 
     /// An analysis that has looked at the config and the other files as they are now, which takes too long

@@ -9,7 +9,7 @@ use crate::schema::sniff;
 use crate::syntax::{Document, Format, printable};
 
 /// What a file of a well-known name is. Its content can resemble a schema.
-fn kind_by_name(path: &Path) -> Option<&'static str> {
+pub(super) fn kind_by_name(path: &Path) -> Option<&'static str> {
     match path.file_name()?.to_str()? {
         "package.json" => Some("an npm package manifest"),
         "package-lock.json" => Some("an npm lock file"),

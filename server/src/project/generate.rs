@@ -96,7 +96,7 @@ fn renewal(output: &Path, source: &Contents<'_>, content: String, workspace: &Wo
     let name = workspace.display(output);
     let before =
         Text::read_if_present(output).map_err(|error| format!("cannot read {name}: {}", files::cause(&error)))?;
-    if before.as_ref().is_some_and(|before| !provider_file::may_be_replaced(before, source)) {
+    if before.as_ref().is_some_and(|before| !provider_file::may_be_replaced(output, before, source)) {
         return Err(format!(
             "{} is not a provider file, so it is not overwritten: delete it, or name another file in `[generate]`",
             Quoted(&name)

@@ -1,6 +1,9 @@
 //! Tells a provider file from a file that somebody wrote. It carries no mark, since it is sent as it is, so
 //! this goes by what every conversion has in common, whichever version made it.
 
+use std::path::Path;
+
+use super::discover;
 use super::files::Text;
 use crate::schema::envelope::{Contents, Purpose};
 use crate::schema::walk;
@@ -10,11 +13,11 @@ use crate::syntax::{Format, Keywords, Node, Source};
 const NEVER_GENERATED: Keywords = Keywords::of(&[MetaSchema, Id, Comment, AllOf, OneOf, Not, If, PatternProperties]);
 
 /// Whether the text is empty, or could have been generated from an earlier version of this source.
-pub(super) fn may_be_replaced(text: &Text, source: &Contents<'_>) -> bool {
+pub(super) fn may_be_replaced(path: &Path, text: &Text, source: &Contents<'_>) -> bool {
     if text.fault.is_some() {
         return false;
     }
-    if matches!(text.content.trim(), "" | "{}") {
+    if matches!(text.content.trim(), "" | "{}") && discover::kind_by_name(path).is_none() {
         return true;
     }
     let Ok(existing) = Source::parse("", text.content.clone(), Format::Json, 0) else { return false };

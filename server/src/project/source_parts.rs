@@ -19,6 +19,8 @@ struct Survey {
     files: FxHashSet<PathBuf>,
     /// Of those among them that have other hard links.
     inodes: FxHashSet<(u64, u64)>,
+    /// Real paths too.
+    provider_files: FxHashSet<PathBuf>,
     read: Vec<Stamp>,
 }
 
@@ -45,11 +47,26 @@ impl Workspace {
 
     /// Whether the file is a source or a part of one, by any of its names and in any config above it.
     pub(super) fn belongs_to_source(&self, path: &Path) -> Result<bool, ConfigError> {
+        self.ask_surveys(path, |Survey { files, inodes, .. }, real| {
+            files.contains(real)
+                || !inodes.is_empty() && files::inode(real).is_some_and(|inode| inodes.contains(&inode))
+        })
+    }
+
+    /// Whether a config lists the file as generated. No fix edits it: that could give a hand-written file the
+    /// form of a generated one, which the next run would overwrite.
+    pub fn is_provider_file(&self, path: &Path) -> bool {
+        self.ask_surveys(path, |survey, real| survey.provider_files.contains(real)) == Ok(true)
+    }
+
+    /// Whether the test holds for the file's real path under any config above it. One with an error leaves that open.
+    fn ask_surveys(&self, path: &Path, test: impl Fn(&Survey, &Path) -> bool) -> Result<bool, ConfigError> {
         let (real, mut verdict) = (self.real_path(path), Ok(false));
         let folders = path.parent().into_iter().chain(real.parent().filter(|_| real != path));
         for found in folders.flat_map(|folder| self.configs_around(folder)) {
             match found {
-                Ok(config) if self.is_in_sources_of(&config, &real) => return Ok(true),
+                Ok(config) if config.generate.is_empty() => {}
+                Ok(config) if test(&self.surveyed(&config)[&config.root], &real) => return Ok(true),
                 Ok(_) => {}
                 Err(error) => verdict = Err(error),
             }
@@ -57,16 +74,13 @@ impl Workspace {
         verdict
     }
 
-    fn is_in_sources_of(&self, config: &Arc<Config>, real: &Path) -> bool {
-        if config.generate.is_empty() {
-            return false;
-        }
+    /// The surveys, with a current one of this config among them.
+    fn surveyed(&self, config: &Arc<Config>) -> MutexGuard<'_, FxHashMap<PathBuf, Survey>> {
         let mut surveys = self.source_parts.surveys();
         if !surveys.get(&config.root).is_some_and(|survey| Arc::ptr_eq(&survey.config, config)) {
             surveys.insert(config.root.clone(), self.survey(config.clone()));
         }
-        let Survey { files, inodes, .. } = &surveys[&config.root];
-        files.contains(real) || !inodes.is_empty() && files::inode(real).is_some_and(|inode| inodes.contains(&inode))
+        surveys
     }
 
     fn survey(&self, config: Arc<Config>) -> Survey {
@@ -80,6 +94,13 @@ impl Workspace {
             pending.extend(targets.filter(|part| seen.insert(part.clone()) && is_inside(part, &config.root)));
         }
         let files = seen.iter().map(|path| self.real_path(path)).collect();
-        Survey { config, files, inodes: seen.iter().filter_map(|path| files::inode(path)).collect(), read }
+        let provider_files = config.generate.values().map(|path| self.real_path(path)).collect();
+        Survey {
+            config,
+            files,
+            provider_files,
+            inodes: seen.iter().filter_map(|path| files::inode(path)).collect(),
+            read,
+        }
     }
 }
