@@ -103,3 +103,12 @@ fn explain_and_the_rule_reference_share_one_text() {
 fn completions_name_the_flags() {
     Project::new(&[]).run("completions bash").expect(0, "--unsafe-fixes");
 }
+
+#[test]
+fn a_walk_passes_over_json_lines_that_hold_no_requests() {
+    let line = r#"{"type": "object", "properties": {"colour": "red"}}"#;
+    let project = Project::new(&[("a.json", CLEAN), ("cut.jsonl", &format!("{line}\n{}", &line[..40]))]);
+    project.write("huge.jsonl", format!("{line}\n").repeat(2000));
+    std::fs::File::options().append(true).open(project.path("huge.jsonl")).unwrap().set_len(1 << 30).unwrap();
+    project.run("--check").expect(0, "Checked 1 schema in 1 file: nothing is refused");
+}

@@ -51,18 +51,30 @@ pub struct Analysis {
 
 impl Workspace {
     pub fn settings_for(&self, input: &Input) -> Result<Settings, ConfigError> {
-        let folder = input.path.as_ref().and_then(|path| path.parent()).or(self.folders.first().map(PathBuf::as_path));
-        let config = folder.map(|folder| self.config_for(folder)).transpose()?.flatten();
-        let Some(path) = &input.path else {
-            let settings = config.map(|config| config.settings(&config.root)).unwrap_or_default();
-            return Ok(Settings { is_excluded: false, ..settings });
-        };
-        let mut settings = config.map(|config| config.settings(path)).unwrap_or_default();
-        if self.belongs_to_source(path) == Ok(true) {
+        let mut settings = self.nearest_settings(input)?;
+        if let Some(path) = input.path.as_ref().filter(|path| self.belongs_to_source(path) == Ok(true)) {
             settings.generates = self.provider_file_of(path);
             settings.is_part_of_source = settings.generates.is_none();
         }
         Ok(settings)
+    }
+
+    /// The same for a file that is known to be no symbolic link, which mostly spares a look at the disk.
+    pub fn settings_for_plain_file(&self, input: &Input) -> Result<Settings, ConfigError> {
+        let folder = input.path.as_ref().and_then(|path| path.parent());
+        if folder.is_some_and(|folder| self.may_hold_sources(folder)) {
+            return self.settings_for(input);
+        }
+        self.nearest_settings(input)
+    }
+
+    fn nearest_settings(&self, input: &Input) -> Result<Settings, ConfigError> {
+        let folder = input.path.as_ref().and_then(|path| path.parent()).or(self.folders.first().map(PathBuf::as_path));
+        let config = folder.map(|folder| self.config_for(folder)).transpose()?.flatten();
+        Ok(config.map_or_else(Settings::default, |config| match &input.path {
+            Some(path) => config.settings(path),
+            None => Settings { is_excluded: false, ..config.settings(&config.root) },
+        }))
     }
 
     pub fn profile_for(&self, settings: &Settings) -> &'static Profile {

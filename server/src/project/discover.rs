@@ -1,6 +1,6 @@
 //! Finds the files in a folder that could hold a schema.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::files::{OPENING_BYTES, format_of};
 use super::{Input, Workspace};
@@ -52,16 +52,16 @@ pub fn opens_like_requests(text: &str) -> bool {
 }
 
 /// The candidates in a stable order. Also returns what could not be read.
-pub fn files_in(folder: &Path, workspace: &Workspace) -> (Vec<PathBuf>, Vec<String>) {
+pub fn files_in(folder: &Path, workspace: &Workspace) -> (Vec<ignore::DirEntry>, Vec<String>) {
     let (mut files, mut failures) = (Vec::new(), Vec::new());
     for entry in walk(folder) {
         match entry {
-            Ok(entry) if is_candidate(&entry, workspace) => files.push(entry.into_path()),
+            Ok(entry) if is_candidate(&entry, workspace) => files.push(entry),
             Ok(_) => {}
             Err(error) => failures.push(printable(&error.to_string()).into_owned()),
         }
     }
-    files.sort_unstable_by(|one, other| one.as_os_str().cmp(other.as_os_str()));
+    files.sort_unstable_by(|one, other| one.path().as_os_str().cmp(other.path().as_os_str()));
     (files, failures)
 }
 

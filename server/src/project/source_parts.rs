@@ -40,6 +40,13 @@ impl Workspace {
         self.configs_around(path.parent()?).flatten().find_map(|config| config.generate.get(path).cloned())
     }
 
+    /// Whether any config above the folder, by either of its names, lists a source.
+    pub(super) fn may_hold_sources(&self, folder: &Path) -> bool {
+        let lists_sources = |folder| self.configs_around(folder).flatten().any(|config| !config.generate.is_empty());
+        let real = self.real_folder(folder);
+        lists_sources(folder) || real.as_os_str() != folder.as_os_str() && lists_sources(&real)
+    }
+
     /// Whether a source refers to the file, or is this file under another name.
     pub fn is_part_of_source(&self, path: &Path) -> bool {
         self.belongs_to_source(path) == Ok(true) && self.provider_file_of(path).is_none()

@@ -96,7 +96,7 @@ impl Workspace {
         followed.unwrap_or_else(|| self.real_folder(folder).join(name))
     }
 
-    fn real_folder(&self, folder: &Path) -> PathBuf {
+    pub(super) fn real_folder(&self, folder: &Path) -> PathBuf {
         if let Some(real) = self.real_folders.read().ok().and_then(|folders| folders.get(folder).cloned()) {
             return real;
         }

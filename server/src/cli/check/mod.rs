@@ -215,7 +215,9 @@ fn check_into(
         return Ok(());
     }
     let input = read_input(&target.path, target.is_named, options.stdin_filename.as_deref(), workspace)?;
-    let settings = workspace.settings_for(&input).map_err(|error| error.to_string())?;
+    let settings =
+        if target.is_plain_file { workspace.settings_for_plain_file(&input) } else { workspace.settings_for(&input) };
+    let settings = settings.map_err(|error| error.to_string())?;
     let echoes = options.fix && is_stdin(&target.path);
     checked.fixed_input = (echoes && input.text.fault.is_none()).then(|| input.text.to_bytes());
     let Some(mut analysis) = workspace.analyze(input, settings) else { return Ok(()) };

@@ -11,6 +11,14 @@ use crate::project::{Workspace, discover};
 pub struct Target {
     pub path: PathBuf,
     pub is_named: bool,
+    /// A walk has seen that it is no symbolic link.
+    pub is_plain_file: bool,
+}
+
+impl Target {
+    fn walked(entry: ignore::DirEntry) -> Self {
+        Self { is_named: false, is_plain_file: !entry.path_is_symlink(), path: entry.into_path() }
+    }
 }
 
 /// Each file once, in a stable order. Lists the paths that cannot be read, and fails
@@ -23,11 +31,11 @@ pub fn find(options: &Check, workspace: &Workspace, unread: &mut Vec<String>) ->
         match path.metadata() {
             Ok(metadata) if metadata.is_dir() && !is_stdin(path) => {
                 let (files, errors) = discover::files_in(path, workspace);
-                targets.extend(files.into_iter().map(|path| Target { path, is_named: false }));
+                targets.extend(files.into_iter().map(Target::walked));
                 unread.extend(errors);
             }
             Err(error) if !is_stdin(path) => unread.push(unreadable(path, &error)),
-            _ => targets.push(Target { path: path.clone(), is_named: true }),
+            _ => targets.push(Target { path: path.clone(), is_named: true, is_plain_file: false }),
         }
         let sources = sources_for(path, workspace)?;
         may_repeat |= !sources.is_empty();
@@ -49,7 +57,9 @@ fn sources_for(path: &Path, workspace: &Workspace) -> Result<Vec<Target>, String
     let config = workspace.config_for(folder).map_err(|error| error.to_string())?;
     let pairs = config.iter().flat_map(|config| &config.generate);
     let sources = pairs.filter(|(source, output)| source.starts_with(&absolute) || output.starts_with(&absolute));
-    Ok(sources.map(|(source, _)| Target { path: workspace.display(source).into(), is_named: false }).collect())
+    Ok(sources
+        .map(|(source, _)| Target { path: workspace.display(source).into(), is_named: false, is_plain_file: false })
+        .collect())
 }
 
 fn without_repeats(targets: Vec<Target>, workspace: &Workspace) -> Vec<Target> {
