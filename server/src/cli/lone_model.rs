@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use super::args::ModelOptions;
 use super::{Exit, Stop, models};
-use crate::models::{Language, Model, Outline, Sources, generator_faults, in_source};
+use crate::models::{Language, Model, Outline, Sources, Wanted, generator_faults, in_source, with_flags_kept};
 use crate::profile::Profile;
 use crate::project::Workspace;
 use crate::rules::Finding;
@@ -19,17 +19,25 @@ pub struct LoneModel<'w> {
 }
 
 impl<'w> LoneModel<'w> {
-    /// With the generator's own schema: the SDK's has lost which fields are optional, and the SDK throws
-    /// on much that can be converted. `exit` is the status for a model that has no JSON Schema.
+    /// With the generator's own schema of its input, since a decoded value goes to its parser. The SDK's has lost which
+    /// fields are optional, and the SDK throws on much that can be converted. `exit` is the status for a model that has no JSON Schema.
     pub fn load(options: &ModelOptions, workspace: &'w Workspace, exit: Exit) -> Result<(Self, Document), Stop> {
         let model = only_root(options, workspace)?;
         let mut sources = Sources::default();
-        let text = model.generated.clone().map_err(|error| {
+        let text = model.flagged.as_ref().unwrap_or(&model.generated).clone().map_err(|error| {
             generator_faults(&model, &error, &mut sources).iter().for_each(|found| models::to_stderr(found, workspace));
             Stop::Quietly(exit)
         })?;
-        let document = Document::parse(&model.name, text, Format::Json)
-            .map_err(|error| format!("the schema of {} cannot be read: {}", Quoted(&model.name), error.message))?;
+        let parse = |text: String| {
+            Document::parse(&model.name, text, Format::Json)
+                .map_err(|error| format!("the schema of {} cannot be read: {}", Quoted(&model.name), error.message))
+        };
+        let mut document = parse(text)?;
+        if model.flagged.is_some() {
+            let (schema, left_out) = with_flags_kept(&model, &document, &mut sources);
+            left_out.iter().for_each(|found| models::to_stderr(found, workspace));
+            document = parse(schema.to_json().to_string())?;
+        }
         let profile = workspace.profile_for(&models::settings_at(&sources.locate_or_start(&model.origin), workspace)?);
         let (language, outline) = (model.language, Outline::of(&model));
         Ok((Self { profile, language, outline, sources: sources.into(), workspace }, document))
@@ -50,7 +58,7 @@ impl<'w> LoneModel<'w> {
 }
 
 fn only_root(options: &ModelOptions, workspace: &Workspace) -> Result<Model, Stop> {
-    let gathered = models::gather(options, false, workspace)?;
+    let gathered = models::gather(options, Wanted::Input, workspace)?;
     if !gathered.failures.is_empty() {
         return Err(gathered.failures.join("\n").into());
     }

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use super::args::ModelOptions;
 use super::report::{FileReport, ReportFormat};
 use super::{Stop, note};
-use crate::models::{self, Extractor, Language, Location, Model, ModelFinding, Target};
+use crate::models::{self, Extractor, Language, Location, Model, ModelFinding, Target, Wanted};
 use crate::project::config::{self, Settings};
 use crate::project::{Workspace, files};
 use crate::syntax::{Quoted, printable};
@@ -21,14 +21,14 @@ pub struct Gathered {
 }
 
 /// Runs the user's code, if a flag asks for it.
-pub fn gather(options: &ModelOptions, use_sdk: bool, workspace: &Workspace) -> Result<Gathered, Stop> {
+pub fn gather(options: &ModelOptions, wanted: Wanted, workspace: &Workspace) -> Result<Gathered, Stop> {
     // The extractor may run in another folder. A bare name is for the `PATH`.
     let program = |path: &PathBuf| if path.components().count() > 1 { workspace.absolute(path) } else { path.clone() };
     let extractor = Extractor {
         python: options.python_exe.as_ref().map(program),
         node: program(&options.node_exe),
         time_limit: Duration::from_secs(options.model_timeout.into()),
-        use_sdk,
+        wanted,
     };
     let (mut models, mut failures) = (Vec::new(), Vec::new());
     for target in targets(options, workspace)? {

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use wait_timeout::ChildExt;
 
-use super::protocol::{Extracted, Reply, Request};
+use super::protocol::{Extracted, Reply, Request, Wanted};
 use super::{Language, Target, interpreter};
 use crate::project::files::{Text, cause};
 
@@ -20,12 +20,12 @@ const PYTHON_SCRIPTS: &[(&str, &str)] = embedded!("python":
     "__main__.py",
     "schema_lsp_extractor/__init__.py",
     "schema_lsp_extractor/extraction.py",
+    "schema_lsp_extractor/flags.py",
     "schema_lsp_extractor/loading.py",
     "schema_lsp_extractor/origins.py",
     "schema_lsp_extractor/outline.py"
 );
-const ZOD_SCRIPTS: &[(&str, &str)] =
-    embedded!("zod": "main.mjs", "extraction.mjs", "loading.mjs", "origins.mjs", "outline.mjs", "typescript-hooks.mjs");
+const ZOD_SCRIPTS: &[(&str, &str)] = embedded!("zod": "main.mjs", "extraction.mjs", "generation.mjs", "loading.mjs", "origins.mjs", "outline.mjs", "typescript-hooks.mjs");
 
 const STDERR_FILE: &str = "stderr.txt";
 const SHOWN_STDERR_LINES: usize = 20;
@@ -35,7 +35,7 @@ pub struct Extractor {
     pub python: Option<PathBuf>,
     pub node: PathBuf,
     pub time_limit: Duration,
-    pub use_sdk: bool,
+    pub wanted: Wanted,
 }
 
 impl Extractor {
@@ -73,7 +73,7 @@ impl Extractor {
             fs::create_dir_all(path.parent().unwrap_or(scratch.path()))?;
             fs::write(path, text)?;
         }
-        let request = Request { module: &target.module, name: target.name.as_deref(), use_sdk: self.use_sdk };
+        let request = Request { module: &target.module, name: target.name.as_deref(), wanted: self.wanted };
         fs::write(scratch.path().join("request.json"), serde_json::to_vec(&request)?)?;
         Ok(scratch)
     }

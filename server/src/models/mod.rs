@@ -9,6 +9,7 @@ mod interpreter;
 mod javascript;
 mod outline;
 mod protocol;
+mod regex_flags;
 mod review;
 mod roots;
 mod sources;
@@ -16,7 +17,8 @@ mod target;
 
 pub use extractor::Extractor;
 pub use outline::Outline;
-pub use protocol::Model;
+pub use protocol::{Model, Wanted};
+pub use regex_flags::with_flags_kept;
 pub use review::{ModelFinding, generator_faults, in_source, review};
 pub use roots::roots;
 pub use sources::{Location, Sources};

@@ -11,7 +11,19 @@ use super::Language;
 pub struct Request<'a> {
     pub module: &'a str,
     pub name: Option<&'a str>,
-    pub use_sdk: bool,
+    pub wanted: Wanted,
+}
+
+/// Which schema of each model.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Wanted {
+    /// The one that the SDK sends, and the generator's own.
+    Sent,
+    /// The generator's own, as it is by default.
+    Raw,
+    /// That of the values which the model's own parser takes, before its defaults and transforms.
+    Input,
 }
 
 #[derive(Deserialize)]
@@ -44,6 +56,8 @@ pub struct Model {
     pub outline: Option<String>,
     /// The generator's own schema.
     pub generated: Result<String, String>,
+    /// The same with `(?#flags:i)` before each pattern that has flags, if any has.
+    pub flagged: Option<Result<String, String>>,
     /// The SDK's `{name, strict, schema}`.
     pub sent: Option<Result<String, String>>,
     #[serde(skip)]

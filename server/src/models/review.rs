@@ -1,6 +1,6 @@
 //! Judges one model with the ordinary rules.
 
-use super::{Language, Location, Model, Outline, Sources, advice};
+use super::{Language, Location, Model, Outline, Sources, advice, regex_flags};
 use crate::profile::Profile;
 use crate::rules::project::MODEL_ERROR;
 use crate::rules::{self, Finding};
@@ -18,7 +18,7 @@ pub struct ModelFinding {
 /// Checks what the SDK would send. Without that, it checks the generator's own schema.
 pub fn review(model: &Model, profile: &'static Profile, sources: &mut Sources) -> Vec<ModelFinding> {
     let outline = Outline::of(model);
-    let mut findings = Vec::new();
+    let mut findings = regex_flags::lost(model, &outline, sources);
     let (text, prefix) = match (&model.sent, &model.generated) {
         (Some(Ok(sent)), _) => (sent, "/schema"),
         (_, Err(error)) => return generator_faults(model, error, sources),

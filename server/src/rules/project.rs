@@ -63,6 +63,19 @@ the generator's own schema is checked instead, so that you see every cause and n
     check: None,
 };
 
+pub static LOST_REGEX_FLAG: Rule = Rule {
+    code: "lost-regex-flag",
+    severity: Warning,
+    summary: "A flag of a model's regular expression is not sent",
+    manual: r#"
+JSON Schema has no place for flags, so Zod and Pydantic write only the pattern's text. With `/^[a-z]{3}$/i`, the model
+cannot answer `USD`. The message gives a pattern that means the same with no flag. `convert` and `decode` use that one.
+A flag that makes no difference to its pattern is not reported.
+"#,
+    evidence: &[],
+    check: None,
+};
+
 pub static RESIDUAL_CHECK: Rule = Rule {
     code: "residual-check",
     severity: Hint,
@@ -87,7 +100,7 @@ pairs for a dictionary. `schema-lsp decode --schema SOURCE` undoes it.
     check: None,
 };
 
-pub static RULES: [&Rule; 7] = [
+pub static RULES: [&Rule; 8] = [
     &RESIDUAL_CHECK,
     &CHANGED_SHAPE,
     &UNUSED_SUPPRESSION,
@@ -95,4 +108,5 @@ pub static RULES: [&Rule; 7] = [
     &UNCONVERTIBLE,
     &INVALID_CONFIG,
     &MODEL_ERROR,
+    &LOST_REGEX_FLAG,
 ];

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::Checked;
 use crate::cli::args::Check;
 use crate::cli::{Stop, models};
-use crate::models::{Location, ModelFinding, Sources, review};
+use crate::models::{Location, ModelFinding, Sources, Wanted, review};
 use crate::project::Workspace;
 
 #[derive(Default)]
@@ -20,7 +20,7 @@ struct SourceFile {
 }
 
 pub fn check(options: &Check, workspace: &Workspace) -> Result<Vec<Checked>, Stop> {
-    let gathered = models::gather(&options.models, !options.raw, workspace)?;
+    let gathered = models::gather(&options.models, if options.raw { Wanted::Raw } else { Wanted::Sent }, workspace)?;
     let mut sources = Sources::default();
     let mut files = IndexMap::new();
     // A field that several models share, or that the SDK copies, is reported once.

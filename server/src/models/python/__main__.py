@@ -13,7 +13,7 @@ try:
     require_pydantic_2()
     from schema_lsp_extractor.extraction import extract
 
-    reply = {"extracted": extract(request["module"], request["name"], request["use_sdk"])}
+    reply = {"extracted": extract(request["module"], request["name"], request["wanted"])}
 except UnusableTargetError as error:
     reply = {"failed": str(error)}
 (folder / "reply.json").write_text(json.dumps(reply), encoding="utf-8")

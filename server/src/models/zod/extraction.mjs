@@ -1,20 +1,22 @@
 // Finds a module's schemas, and asks Zod and the OpenAI SDK for their JSON Schemas. It judges nothing.
 
 import { realpathSync } from "node:fs";
+import { generate, generateWithFlags } from "./generation.mjs";
 import { UnusableTarget, describe, load, loadPackage } from "./loading.mjs";
 import { identify, originOfModel, recordBirths } from "./origins.mjs";
 import { outline } from "./outline.mjs";
 
 /** @typedef {import("./origins.mjs").Schema} Schema */
 /** @typedef {import("./outline.mjs").Zod} Zod */
+/** @typedef {"sent" | "raw" | "input"} Wanted */
 /** @typedef {{zodResponseFormat: (model: Schema, name: string) => {json_schema: unknown}}} Sdk */
 
 /**
  * @param {string} path
  * @param {string | null} name
- * @param {boolean} useSdk
+ * @param {Wanted} wanted
  */
-export async function extract(path, name, useSdk) {
+export async function extract(path, name, wanted) {
   const file = realpathSync(path);
   recordBirths();
   const models = modelsIn(await load(file), name);
@@ -24,22 +26,25 @@ export async function extract(path, name, useSdk) {
       throw new UnusableTarget(`Zod 4 cannot be loaded from its folder: ${describe(error)}`);
     })
   );
-  const { sdk, absence } = useSdk ? await loadSdk(file) : {};
+  const { sdk, absence } = wanted === "sent" ? await loadSdk(file) : {};
+  const io = wanted === "input" ? "input" : "output";
   return {
     sdk_absence: absence,
     models: [...models].map(([model, name]) => {
       /** @type {Set<Schema>} */
       const parts = new Set();
-      const marked = attempt(() => outline(zod, model, parts));
+      const marked = attempt(() => outline(zod, model, io, parts));
       // A model is a variant of its parents. It does not hold them.
       for (let parent = model._zod.parent; parent; parent = parent._zod.parent) parts.delete(parent);
+      const flagged = attempt(() => generateWithFlags(zod, model, io));
       return {
         name,
         id: identify(model),
         uses: [...parts].map(identify),
         origin: originOfModel(model, file),
         outline: marked.Ok,
-        generated: attempt(() => zod.toJSONSchema(model)),
+        generated: attempt(() => generate(zod, model, io)),
+        flagged: flagged.Ok === undefined ? undefined : flagged,
         // The caller chooses the name, so ours must not be a cause of findings.
         sent: sdk && attempt(() => sdk.zodResponseFormat(model, "answer").json_schema),
       };

@@ -6,8 +6,8 @@ import { UnusableTarget } from "./loading.mjs";
 
 /** @type {unknown} */
 const parsed = JSON.parse(readFileSync(new URL("request.json", import.meta.url), "utf8"));
-const request = /** @type {{module: string, name: string | null, use_sdk: boolean}} */ (parsed);
-const reply = await extract(request.module, request.name, request.use_sdk).then(
+const request = /** @type {{module: string, name: string | null, wanted: import("./extraction.mjs").Wanted}} */ (parsed);
+const reply = await extract(request.module, request.name, request.wanted).then(
   (extracted) => ({ extracted }),
   (/** @type {unknown} */ error) => {
     if (error instanceof UnusableTarget) return { failed: error.message };

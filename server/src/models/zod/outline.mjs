@@ -15,10 +15,12 @@ const HOLDS_SCHEMAS = ["shape", "element", "items", "options", "left", "innerTyp
 /**
  * @param {Zod} zod
  * @param {Schema} model
+ * @param {import("./generation.mjs").Side} io
  * @param {Set<Schema>} parts receives every schema inside the model
  */
-export function outline(zod, model, parts) {
+export function outline(zod, model, io, parts) {
   return zod.toJSONSchema(model, {
+    io,
     // Going on finds every field that has no JSON Schema, and not only the first.
     unrepresentable: "any",
     override: ({ zodSchema, jsonSchema }) => {
@@ -37,7 +39,7 @@ export function outline(zod, model, parts) {
         jsonSchema.properties = properties;
       } else if (definition.type !== "record" && !HOLDS_SCHEMAS.some((key) => key in definition)) {
         try {
-          zod.toJSONSchema(zodSchema);
+          zod.toJSONSchema(zodSchema, { io });
         } catch (error) {
           jsonSchema[FAULT] = describe(error);
         }

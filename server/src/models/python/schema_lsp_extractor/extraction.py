@@ -12,14 +12,15 @@ from typing import Any
 from pydantic import BaseModel, TypeAdapter
 
 from . import origins
+from .flags import FlagMarker
 from .loading import UnusableTargetError, describe, load
 from .outline import Outliner, identify
 
 BuildFormat = Callable[[Any], Any]
 
 
-def extract(module_or_file: str, name: str | None, use_sdk: bool) -> dict[str, object]:
-    build_format, sdk_absence = _load_sdk() if use_sdk else (None, None)
+def extract(module_or_file: str, name: str | None, wanted: str) -> dict[str, object]:
+    build_format, sdk_absence = _load_sdk() if wanted == "sent" else (None, None)
     module = load(module_or_file)
     models = _models_in(module) if name is None else {name: _named(module, name)}
     for model_name, model in models.items():
@@ -82,6 +83,7 @@ def _extract_one(module: ModuleType, name: str, model: Any, build_format: BuildF
         "origin": class_origin or origins.of_variable(module, name) or origins.of_module(module),
         "outline": outline.get("Ok"),
         "generated": _attempt(lambda: _own_schema(model)),
+        "flagged": _attempt(lambda: _own_schema(model, schema_generator=FlagMarker)) if outliner.has_flags else None,
         "sent": build_format and _attempt(lambda: build_format(model)["json_schema"]),
     }
 
@@ -92,9 +94,10 @@ def _adapter(model: Any) -> TypeAdapter[Any]:
     return model if isinstance(model, TypeAdapter) else TypeAdapter(model)
 
 
-def _own_schema(model: Any) -> object:
-    # A class may override this method.
-    return model.model_json_schema() if hasattr(model, "model_json_schema") else _adapter(model).json_schema()
+def _own_schema(model: Any, **options: Any) -> object:
+    """In Pydantic's default mode, which describes what validation takes. A class may override the method."""
+    generate = model.model_json_schema if hasattr(model, "model_json_schema") else _adapter(model).json_schema
+    return generate(**options)
 
 
 def _attempt(build: Callable[[], object]) -> dict[str, str]:
