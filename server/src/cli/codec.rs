@@ -9,22 +9,27 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::source::{self, Loaded};
 use super::{Exit, Stop, args, complain};
 use crate::codec::reply::{Outcome, Reply};
-use crate::codec::{CodecSet, Problem};
+use crate::codec::{Codec, CodecSet, Problem};
 use crate::project::Workspace;
-use crate::syntax::{MAX_BYTES, SyntaxError};
+use crate::syntax::{MAX_BYTES, Quoted, SyntaxError};
 
 pub fn decode(options: &args::Decode, workspace: &Workspace) -> Result<Exit, Stop> {
     let codecs = compile(&options.common, workspace)?;
     if options.response {
         return translate(&options.common, |text| codecs.decode_reply(text));
     }
-    let codec = codecs.into_only().map_err(|reason| format!("{reason} with --name"))?;
+    let codec = only(codecs)?;
     translate(&options.common, |text| Outcome::from(codec.decode(text)).into())
 }
 
 pub fn encode(options: &args::Translate, workspace: &Workspace) -> Result<Exit, Stop> {
-    let codec = compile(options, workspace)?.into_only().map_err(|reason| format!("{reason} with --name"))?;
+    let codec = only(compile(options, workspace)?)?;
     translate(options, |text| Outcome::from(codec.encode(text)).into())
+}
+
+fn only(codecs: CodecSet) -> Result<Codec, String> {
+    let advice = if codecs.has_several_names() { " with --name" } else { "" };
+    codecs.into_only().map_err(|reason| format!("{reason}{advice}"))
 }
 
 fn compile(options: &args::Translate, workspace: &Workspace) -> Result<CodecSet, Stop> {
@@ -33,10 +38,11 @@ fn compile(options: &args::Translate, workspace: &Workspace) -> Result<CodecSet,
         return Err("the schema and the input cannot both come from standard input".to_owned().into());
     }
     let loaded = Loaded::open(options.schema.as_deref(), &options.models, workspace, Exit::Failed)?;
+    super::convert::contents_of(&loaded, Exit::Failed)?;
     let codecs = CodecSet::compile(&loaded.document, loaded.profile, options.name.as_deref())
         .map_err(|obstacles| loaded.refuse(&obstacles, Exit::Failed))?;
     if codecs.is_empty() {
-        let named = options.name.as_ref().map_or_else(String::new, |name| format!(" named `{name}`"));
+        let named = options.name.as_ref().map_or_else(String::new, |name| format!(" named {}", Quoted(name)));
         return Err(format!("{} holds no schema{named}", loaded.document.main.name).into());
     }
     Ok(codecs)

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::args::{self, PreviewFormat};
@@ -13,41 +14,44 @@ use crate::normalize::preview::Preview;
 use crate::normalize::{Conversion, Packaging, convert_document};
 use crate::project::Workspace;
 use crate::rules::{self, Severity};
+use crate::schema::envelope::openai::{choose, sent_names};
 use crate::schema::envelope::{Contents, Found};
-use crate::syntax::{LineColumn, Lines, Quoted, Span, printable};
+use crate::syntax::{Format, LineColumn, Lines, Node, Quoted, Span, printable};
 
-fn schemas<'d>(contents: &Contents<'d>, loaded: &Loaded<'_>) -> Result<Vec<Found<'d>>, String> {
-    Some(contents.schemas())
-        .filter(|_| !contents.holders.is_empty() || !contents.schemas().is_empty())
-        .ok_or_else(|| format!("{} holds no schema", loaded.document.main.name))
+/// Refuses what is no schema, and stops with `exit` at lines that do not parse.
+pub(super) fn contents_of<'l>(loaded: &'l Loaded<'_>, exit: Exit) -> Result<Contents<'l>, Stop> {
+    let source = &loaded.document.main;
+    let contents = Contents::of(source, true);
+    if let Some(kind) = contents.other_kind {
+        return Err(format!("{} is {kind}, not a schema", source.name).into());
+    }
+    rules::envelope::require_readable(&loaded.document, &contents).map_err(|faults| loaded.refuse(&faults, exit))?;
+    if contents.entries().is_empty() {
+        return Err(format!("{} holds no schema", source.name).into());
+    }
+    Ok(contents)
 }
 
 pub fn convert(options: &args::Convert, workspace: &Workspace) -> Result<Exit, Stop> {
     let loaded = Loaded::open(options.file.as_deref(), &options.models, workspace, Exit::Rejected)?;
-    let (document, profile) = (&*loaded.document, loaded.profile);
-    let contents = Contents::of(&document.main, true);
-    let schemas = schemas(&contents, &loaded)?;
-    let refuse = |obstacles: Vec<_>| loaded.refuse(&obstacles, Exit::Rejected);
-    let (output, conversions) = if options.packaging.is_some() || options.name.is_some() {
-        let found = pick(&schemas, options.name.as_deref())?;
-        let conversion = Conversion::of(document, found, profile).map_err(refuse)?;
-        let package = |packaging: Packaging| {
-            packaging.around(&conversion.provider, found, options.name.as_deref(), &document.main.name)
-        };
-        (options.packaging.map_or_else(|| conversion.provider.clone(), package), vec![conversion])
-    } else {
-        let converted = convert_document(document, &contents, profile).map_err(refuse)?;
-        // Only the user can rename a tool, since their code dispatches on the name.
-        let mut left = Vec::new();
-        rules::envelope::check(&contents, profile, &mut left);
-        left.retain(|finding| finding.severity == Severity::Error && finding.fix.is_none());
-        left.iter_mut().for_each(|finding| finding.severity = Severity::Warning);
-        loaded.show(&left);
-        converted
+    let contents = contents_of(&loaded, Exit::Rejected)?;
+    let has_listing = !contents.openai.tool_lists.is_empty() || !contents.openai.namespaces.is_empty();
+    let name = options.name.as_deref();
+    let (output, conversions) = match (options.packaging, name) {
+        (None, None) => convert_whole(&loaded, &contents)?,
+        (Some(packaging), None) if packaging.is_tool() && has_listing => {
+            convert_listing(&loaded, &contents, packaging)?
+        }
+        (packaging, _) => convert_one(&loaded, &contents, packaging, name)?,
     };
     let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    serde_json::to_writer_pretty(&mut stdout, &output).map_err(io::Error::from)?;
-    writeln!(stdout).and_then(|()| stdout.flush())?;
+    if loaded.document.main.format == Format::JsonLines && options.packaging.is_none() && name.is_none() {
+        output.elements().iter().try_for_each(|line| writeln!(stdout, "{line}"))?;
+    } else {
+        serde_json::to_writer_pretty(&mut stdout, &output).map_err(io::Error::from)?;
+        writeln!(stdout)?;
+    }
+    stdout.flush()?;
     let residuals: usize = conversions.iter().map(|conversion| conversion.residuals.len()).sum();
     let decoding = match (conversions.iter().any(|conversion| !conversion.reshapes.is_empty()), residuals) {
         (true, _) => "answers need decoding: see `schema-lsp preview` and `schema-lsp decode`",
@@ -60,12 +64,97 @@ pub fn convert(options: &args::Convert, workspace: &Workspace) -> Result<Exit, S
     Ok(Exit::Fine)
 }
 
-fn pick<'s, 'd>(schemas: &'s [Found<'d>], name: Option<&str>) -> Result<&'s Found<'d>, String> {
-    let only = || schemas.first().filter(|only| schemas.len() == 1 && (name.is_none() || only.name().is_none()));
-    schemas.iter().find(|found| name.is_some() && found.name() == name).or_else(only).ok_or_else(|| {
-        let names: Vec<String> = schemas.iter().filter_map(Found::name).map(|name| Quoted(name).to_string()).collect();
-        format!("choose a schema with --name: one of {}", names.join(", "))
-    })
+type Converted = Result<(Node, Vec<Conversion>), Stop>;
+
+fn convert_whole(loaded: &Loaded<'_>, contents: &Contents<'_>) -> Converted {
+    let source = &loaded.document.main;
+    let (output, conversions) = convert_document(&loaded.document, contents, loaded.profile)
+        .map_err(|obstacles| loaded.refuse(&obstacles, Exit::Rejected))?;
+    // What only the user can mend, such as a name that their code dispatches on.
+    let mut left = Vec::new();
+    rules::envelope::check(&Contents::of_tree(&output, source.format, true), loaded.profile, &mut left);
+    left.retain(|finding| finding.severity != Severity::Hint);
+    left.iter_mut().for_each(|finding| finding.severity = Severity::Warning);
+    rules::sort(&mut left);
+    rules::envelope::repeats::fold(source, &mut left);
+    loaded.show(&left);
+    Ok((output, conversions))
+}
+
+fn convert_listing(loaded: &Loaded<'_>, contents: &Contents<'_>, packaging: Packaging) -> Converted {
+    let (mut providers, mut conversions, mut obstacles) = (FxHashMap::default(), Vec::new(), Vec::new());
+    for found in contents.schemas().iter().filter(|found| found.is_tool()) {
+        match Conversion::of(&loaded.document, found, loaded.profile) {
+            Ok(conversion) => {
+                providers.insert(found.root.span, conversion.provider.clone());
+                conversions.push(conversion);
+            }
+            Err(findings) => obstacles.extend(findings),
+        }
+    }
+    if !obstacles.is_empty() {
+        rules::envelope::repeats::fold(&loaded.document.main, &mut obstacles);
+        return Err(loaded.refuse(&obstacles, Exit::Rejected));
+    }
+    let listing = packaging.listing(contents, &providers, &loaded.document.main.name)?;
+    for (own, sent) in &listing.renamed {
+        note_new_name(own, sent);
+    }
+    note_left_out(listing.left_out.into_iter().collect());
+    Ok((listing.tools, conversions))
+}
+
+fn convert_one(
+    loaded: &Loaded<'_>,
+    contents: &Contents<'_>,
+    packaging: Option<Packaging>,
+    name: Option<&str>,
+) -> Converted {
+    let (entries, file) = (contents.entries(), &loaded.document.main.name);
+    let index = pick(&entries, file, name)?;
+    let found = &entries[index];
+    let conversion = Conversion::of(&loaded.document, found, loaded.profile)
+        .map_err(|obstacles| loaded.refuse(&obstacles, Exit::Rejected))?;
+    let Some(packaging) = packaging else { return Ok((conversion.provider.clone(), vec![conversion])) };
+    let sent = sent_names(&entries, file, false).swap_remove(index);
+    let sent = name.filter(|_| found.name().is_none()).unwrap_or(&sent);
+    if let Some(own) = found.qualified_name().filter(|own| own != sent) {
+        note_new_name(&own, sent);
+    }
+    note_left_out(packaging.left_out(found).into_iter().map(|key| Quoted(key).to_string()).collect());
+    Ok((packaging.around(&conversion.provider, found, Some(sent), file), vec![conversion]))
+}
+
+fn note_new_name(own: &str, sent: &str) {
+    note(&format!("{} is sent as {}", Quoted(own), Quoted(sent)));
+}
+
+fn note_left_out(left_out: Vec<String>) {
+    if !left_out.is_empty() {
+        note(&format!("left out, as this shape has no place for it: {}", left_out.join(", ")));
+    }
+}
+
+/// The index of the one schema that is meant. Lines of a file may all repeat it.
+fn pick(entries: &[Found<'_>], file: &str, name: Option<&str>) -> Result<usize, String> {
+    let mut meant = name.map_or_else(|| (0..entries.len()).collect(), |name| choose(entries, file, name));
+    meant.retain(|&index| entries[index].has_schema());
+    let identity = |index: usize| (entries[index].qualified_name(), entries[index].root);
+    if let Some(&first) = meant.first().filter(|&&first| meant.iter().all(|&other| identity(other) == identity(first)))
+    {
+        return Ok(first);
+    }
+    let with_schema = entries.iter().filter(|found| found.has_schema());
+    let names: IndexSet<String> =
+        with_schema.filter_map(Found::qualified_name).map(|name| Quoted(&name).to_string()).collect();
+    let has_one_name = meant.len() > 1 && meant.iter().all(|&other| identity(other).0 == identity(meant[0]).0);
+    if has_one_name {
+        return Err(format!("{file} has several different schemas that no name tells apart"));
+    }
+    if names.is_empty() {
+        return Err(format!("{file} holds no schema"));
+    }
+    Err(format!("choose a schema with --name: one of {}", Vec::from_iter(names).join(", ")))
 }
 
 #[derive(Serialize)]
@@ -90,7 +179,11 @@ pub fn preview(options: &args::Preview, workspace: &Workspace) -> Result<Exit, S
         }
     };
     let mut previews = Vec::new();
-    for found in schemas(&Contents::of(&document.main, true), &loaded)? {
+    let mut shown = FxHashSet::default();
+    for found in contents_of(&loaded, Exit::Rejected)?.schemas() {
+        if document.main.format == Format::JsonLines && !shown.insert((found.qualified_name(), found.root.compact())) {
+            continue;
+        }
         let conversion = Conversion::of(document, &found, loaded.profile)
             .map_err(|obstacles| loaded.refuse(&obstacles, Exit::Rejected))?;
         previews.push(Preview::new(document, &found, &conversion, loaded.profile, &mut place));

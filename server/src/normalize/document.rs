@@ -1,17 +1,21 @@
 //! A whole document as the API takes it: each schema converted, in the envelope that it came in.
 
+use rustc_hash::FxHashSet;
+
 use super::{Conversion, Selection, fix};
 use crate::profile::Profile;
 use crate::rules::{self, Finding};
-use crate::schema::envelope::{Contents, Purpose};
+use crate::schema::envelope::Contents;
 use crate::syntax::{Document, Node, pointer};
 
-/// The document with each schema converted and marked strict, and those conversions in order.
+/// The document with each schema converted and marked strict, and those conversions in order. For JSON Lines
+/// it is an array of the lines.
 pub fn convert_document(
     document: &Document,
     contents: &Contents<'_>,
     profile: &'static Profile,
 ) -> Result<(Node, Vec<Conversion>), Vec<Finding>> {
+    rules::envelope::require_readable(document, contents)?;
     let original = &document.main.root;
     let mut root = original.clone();
     let (mut conversions, mut obstacles) = (Vec::new(), Vec::new());
@@ -25,14 +29,16 @@ pub fn convert_document(
         }
     }
     if !obstacles.is_empty() {
+        // Many schemas can lead to one fault in another file.
+        let mut seen = FxHashSet::default();
+        obstacles.retain(|obstacle| seen.insert(obstacle.at));
+        rules::envelope::repeats::fold(&document.main, &mut obstacles);
         return Err(obstacles);
     }
-    for holder in
-        contents.holders.iter().filter(|holder| holder.purpose != Purpose::McpTool && holder.schema().is_some())
-    {
-        pointer::get_mut(&mut root, &pointer::to(original, holder.node.span))
-            .into_iter()
-            .for_each(rules::envelope::make_strict);
+    for holder in contents.holders.iter().filter(|holder| holder.takes_strict && holder.schema().is_some()) {
+        if let Some(outer) = pointer::get_mut(&mut root, &pointer::to(original, holder.outer.span)) {
+            rules::envelope::make_strict(outer);
+        }
     }
     fix::fix_envelopes(&mut root, original, contents, profile, &Selection::Conversion);
     Ok((root, conversions))

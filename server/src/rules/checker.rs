@@ -16,8 +16,20 @@ impl Found<'_> {
     }
 }
 
-/// Every finding in a document, in the order of the text.
+/// The findings in a document, in the order of the text. One that JSON Lines repeat is there once.
 pub fn check_document(
+    document: &Document,
+    contents: &Contents<'_>,
+    profile: &'static Profile,
+    detail: Detail,
+) -> Vec<Finding> {
+    let mut findings = check_every_line(document, contents, profile, detail);
+    envelope::repeats::fold(&document.main, &mut findings);
+    findings
+}
+
+/// Like [`check_document`], with the repeats.
+pub(super) fn check_every_line(
     document: &Document,
     contents: &Contents<'_>,
     profile: &'static Profile,

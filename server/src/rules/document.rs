@@ -10,7 +10,8 @@ pub static SYNTAX_ERROR: Rule = Rule {
     summary: "The text does not parse",
     manual: r#"
 The first syntax error in a JSON, JSONC or YAML file. In the editor, the findings from the last version that parsed stay
-in their moved places until the text parses again.
+in their moved places until the text parses again. In a `.jsonl` file each line is read alone, so the others are still
+checked.
 "#,
     evidence: &[evidence::JSON],
     check: None,
@@ -66,6 +67,7 @@ pub(super) fn check(source: &Source, findings: &mut Vec<Finding>) {
             format!("JSON has no {what}: remove them, or name the file .jsonc"),
         ));
     }
+    findings.extend(source.broken_lines.iter().cloned().map(unreadable));
     for lost in &source.notes.shadowed {
         let message = format!(
             "{} appears twice in this object, and only the last value counts: remove one",

@@ -168,6 +168,30 @@ pub const NAME_PATTERN: Evidence = Evidence {
     url: "https://github.com/nanbingxyz/5ire/issues/33",
 };
 
+pub const FORMAT_SHAPE: Evidence = Evidence {
+    what: "A refusal reported to Spring AI",
+    date: "2025-05-02",
+    url: "https://github.com/spring-projects/spring-ai/issues/2969",
+};
+
+pub const INVENTED_ARGUMENTS: Evidence = Evidence {
+    what: "Invented optional arguments, reported to the Vercel AI SDK",
+    date: "2026-01-19",
+    url: "https://github.com/vercel/ai/issues/11869",
+};
+
+pub const NO_PARAMETERS: Evidence = Evidence {
+    what: "A refusal reported to agent-kit",
+    date: "2025-02-13",
+    url: "https://github.com/inngest/agent-kit/pull/66",
+};
+
+pub const RESERVED_NAME: Evidence = Evidence {
+    what: "A refusal reported to avante.nvim",
+    date: "2025-04-17",
+    url: "https://github.com/avante-corp/avante.nvim/issues/1890",
+};
+
 pub const HUGE_BOUND: Evidence = Evidence {
     what: "A refusal reported to traceroot",
     date: "2026-08-20",

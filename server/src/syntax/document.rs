@@ -16,7 +16,7 @@ pub enum Format {
     Jsonc,
     /// One YAML 1.2 document.
     Yaml,
-    /// One JSON document on each line, as in a batch or fine-tuning file.
+    /// One JSON document on each line, as in a batch or fine-tuning file. It reads as an array of them.
     JsonLines,
 }
 
@@ -33,6 +33,8 @@ pub struct Source {
     pub comments: Vec<Span>,
     /// The first comment or trailing comma, which plain JSON does not allow.
     pub extension: Option<Span>,
+    /// In JSON Lines, the fault of each line that does not parse. The tree has null in its place.
+    pub broken_lines: Vec<SyntaxError>,
 }
 
 impl Source {
@@ -42,11 +44,13 @@ impl Source {
         }
         let content = text.strip_prefix('\u{feff}').unwrap_or(&text);
         let start = base + text.len() - content.len();
+        let mut broken_lines = Vec::new();
         let Parsed { root, notes, comments, extension } = match format {
-            Format::Json | Format::Jsonc | Format::JsonLines => json::parse(content, start)?,
+            Format::Json | Format::Jsonc => json::parse(content, start)?,
+            Format::JsonLines => json::parse_lines(content, start, &mut broken_lines),
             Format::Yaml => yaml::parse(content, start)?,
         };
-        Ok(Self { name: name.to_owned(), text, format, base, root, notes, comments, extension })
+        Ok(Self { name: name.to_owned(), text, format, base, root, notes, comments, extension, broken_lines })
     }
 }
 

@@ -1,4 +1,4 @@
-//! JSON and JSONC, read by jsonc-parser.
+//! JSON, JSONC and JSON Lines, read by jsonc-parser.
 
 use jsonc_parser::common::{Range, Ranged};
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
@@ -64,12 +64,46 @@ fn odd_space(text: &str, base: usize, parsed: &Parsed) -> Option<SyntaxError> {
     Some(SyntaxError::new(span, format!("U+{:04X} is no space in JSON: replace it with a plain one", u32::from(space))))
 }
 
+/// An array with one element for each line that is not blank.
+pub(super) fn parse_lines(text: &str, base: usize, broken_lines: &mut Vec<SyntaxError>) -> Parsed {
+    let (mut documents, mut notes) = (Vec::new(), Notes::default());
+    let mut line_end = base;
+    for whole_line in text.split_inclusive('\n') {
+        line_end += whole_line.len();
+        let (start, line) = (line_end - whole_line.trim_ascii_start().len(), whole_line.trim_ascii());
+        if line.is_empty() {
+            continue;
+        }
+        match parse_plain(line, start) {
+            Ok(parsed) => {
+                documents.push(parsed.root);
+                notes.shadowed.extend(parsed.notes.shadowed);
+                notes.outward_references.extend(parsed.notes.outward_references);
+                notes.keywords = notes.keywords.and(parsed.notes.keywords);
+            }
+            Err(error) => {
+                documents.push(Node::null().at(Span::new(start, start + line.len())));
+                broken_lines.push(error);
+            }
+        }
+    }
+    // The array has no brackets. Its span is one character, since that of a lone line must differ from it.
+    let start = text.len() - text.trim_ascii_start().len();
+    let span = Span::new(base + start, base + text.ceil_char_boundary(start + 1));
+    Parsed { root: Node::array(documents).at(span), notes, comments: Vec::new(), extension: None }
+}
+
+fn parse_plain(text: &str, base: usize) -> Result<Parsed, SyntaxError> {
+    let parsed = parse(text, base)?;
+    match parsed.extension {
+        Some(span) => Err(SyntaxError::new(span, "JSON has no comments or trailing commas")),
+        None => Ok(parsed),
+    }
+}
+
 /// Reads data, not a schema: plain JSON in which no key is repeated, since one would be lost.
 pub fn parse_value(text: &str) -> Result<Node, SyntaxError> {
-    let Parsed { root, notes, extension, .. } = parse(text, 0)?;
-    if let Some(span) = extension {
-        return Err(SyntaxError::new(span, "JSON has no comments or trailing commas"));
-    }
+    let Parsed { root, notes, .. } = parse_plain(text, 0)?;
     match notes.shadowed.first() {
         Some(lost) => Err(SyntaxError::new(lost.winner, format!("the key {} is repeated", Quoted(&lost.member.key)))),
         None => Ok(root),
