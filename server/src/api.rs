@@ -10,6 +10,7 @@ use crate::project::files::Text;
 use crate::project::{Input, Workspace};
 use crate::rules::{self, Finding, Severity};
 use crate::schema::envelope::Contents;
+use crate::stack;
 use crate::syntax::{Document, Format, LineColumn, Lines};
 
 /// One finding in a schema's text.
@@ -46,28 +47,35 @@ impl std::error::Error for Unconvertible {}
 
 /// Every finding in a schema, a request or a tool list. No file is read.
 pub fn check(text: &str, format: Format, profile: &'static Profile) -> Vec<Diagnostic> {
-    let input = Input { name: String::new(), path: None, text: Text::new(text.to_owned()), format, is_named: true };
-    let analysis = Workspace::new(Vec::new(), Some(profile)).analyze(input, Default::default());
-    analysis.map(|analysis| diagnostics(text, analysis.document.as_deref(), analysis.findings)).unwrap_or_default()
+    stack::with_room_for_schema(|| {
+        let input = Input { name: String::new(), path: None, text: Text::new(text.to_owned()), format, is_named: true };
+        let analysis = Workspace::new(Vec::new(), Some(profile)).analyze(input, Default::default());
+        analysis.map(|analysis| diagnostics(text, analysis.document.as_deref(), analysis.findings)).unwrap_or_default()
+    })
 }
 
 /// The provider schema, or the request or tool list with each of its schemas converted.
 pub fn convert(text: &str, format: Format, profile: &'static Profile) -> Result<serde_json::Value, Unconvertible> {
-    let document = parse(text, format)?;
-    let converted = convert_document(&document, &Contents::of(&document.main, true), profile);
-    converted
-        .map(|(provider, _)| provider.to_json())
-        .map_err(|findings| Unconvertible(diagnostics(text, Some(&document), findings)))
+    stack::with_room_for_schema(|| {
+        let document = parse(text, format)?;
+        let converted = convert_document(&document, &Contents::of(&document.main, true), profile);
+        converted
+            .map(|(provider, _)| provider.to_json())
+            .map_err(|findings| Unconvertible(diagnostics(text, Some(&document), findings)))
+    })
 }
 
 impl Codec {
     /// The codec for a source schema, or for the only schema in a request.
     pub fn new(text: &str, format: Format, profile: &'static Profile) -> Result<Self, Unconvertible> {
-        let document = Arc::new(parse(text, format)?);
-        let ambiguous = |reason| vec![Finding::new(&rules::project::UNCONVERTIBLE, document.main.root.span, reason)];
-        let codec =
-            CodecSet::compile(&document, profile, None).and_then(|codecs| codecs.into_only().map_err(ambiguous));
-        codec.map_err(|findings| Unconvertible(diagnostics(text, Some(&document), findings)))
+        stack::with_room_for_schema(|| {
+            let document = Arc::new(parse(text, format)?);
+            let ambiguous =
+                |reason| vec![Finding::new(&rules::project::UNCONVERTIBLE, document.main.root.span, reason)];
+            let codec =
+                CodecSet::compile(&document, profile, None).and_then(|codecs| codecs.into_only().map_err(ambiguous));
+            codec.map_err(|findings| Unconvertible(diagnostics(text, Some(&document), findings)))
+        })
     }
 }
 

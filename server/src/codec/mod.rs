@@ -1,6 +1,7 @@
 //! Answers to values and back, by the plan that the normalizer recorded.
 
 mod branches;
+mod bundle;
 mod decode;
 mod dialect;
 mod encode;
@@ -11,7 +12,9 @@ mod nulls;
 mod problem;
 mod references;
 pub mod reply;
+mod selector;
 mod set;
+mod stages;
 mod validators;
 
 use std::sync::Arc;
@@ -28,7 +31,11 @@ use crate::normalize::{Conversion, Residual};
 use crate::profile::Profile;
 use crate::schema::envelope::Found;
 use crate::schema::{Schema, Types, shape, walk};
+use crate::stack;
 use crate::syntax::{Document, Node, Span, parse_value};
+
+/// For each level of a value: `{"a": 1}` can become `{"__rest__": [{"0": "a", "1": 1}]}`.
+const MOST_ANSWER_LEVELS: usize = 3;
 
 /// Decodes a model's answers into values of the source schema, and encodes values as answers.
 pub struct Codec {
@@ -60,8 +67,9 @@ impl Codec {
             let written = shape::branches(node).iter().filter(|branch| !branch.span.is_generated());
             branch_types.extend(written.map(|branch| (branch.span, schema.possible_types(branch))));
         });
-        let source_checks = Validators::of_source(&schema)?;
         drop(schema);
+        let as_written = || Schema::new(&document, found.root.clone(), found.purpose(), profile);
+        let source_checks = Validators::of_source(bundle::bundle(&document, found.root, as_written)?)?;
         let provider_checks = Validators::of_provider(&provider)?;
         let root = found.root.span;
         Ok(Self { document, root, provider, forms, branch_types, residuals, source_checks, provider_checks })
@@ -69,23 +77,23 @@ impl Codec {
 
     /// The schema to send, with `"strict": true`.
     pub fn provider_schema(&self) -> Json {
-        self.provider.to_json()
+        stack::with_room_for_schema(|| self.provider.to_json())
     }
 
     /// Undoes every reshape in the JSON text of an answer, and validates the value against the
     /// source schema with formats asserted. Nothing is ever repaired.
     pub fn decode(&self, answer: &str) -> Result<Json, Vec<Problem>> {
-        self.decode_node(&self.parse(answer)?)
+        meter::with_room_for_text(answer, || self.decode_node(&self.parse(answer)?))
     }
 
     /// The answer that stands for the JSON text of a value. Fails if the value is invalid, or if
     /// the provider schema cannot carry it.
     pub fn encode(&self, value: &str) -> Result<Json, Vec<Problem>> {
-        self.translate(&self.parse(value)?, encode::encode)
+        meter::with_room_for_text(value, || self.translate(&self.parse(value)?, MOST_ANSWER_LEVELS, encode::encode))
     }
 
     fn decode_node(&self, answer: &Node) -> Result<Json, Vec<Problem>> {
-        self.translate(answer, decode::decode)
+        self.translate(answer, 1, decode::decode)
     }
 
     fn parse(&self, text: &str) -> Result<Node, Vec<Problem>> {
@@ -95,10 +103,11 @@ impl Codec {
     fn translate(
         &self,
         data: &Node,
+        growth: usize,
         direction: fn(&Self, &Node) -> Result<Json, Faults>,
     ) -> Result<Json, Vec<Problem>> {
-        let is_guarded = self.source_checks.is_guarded || self.provider_checks.is_guarded;
-        meter::within_budget(data, is_guarded, || direction(self, data))
+        let demands = self.source_checks.demands.and(self.provider_checks.demands);
+        meter::within_budget(data, demands, growth, || direction(self, data))
             .map_err(|faults| faults.into_problems(&self.document, self.root))
     }
 }

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::schema::usage::{self, Bodies};
-use crate::schema::vocabulary::{CONSTRAINTS, UNIONS};
-use crate::schema::{build, shape};
+use crate::schema::vocabulary::{CONSTRAINTS, IN_PLACE, UNIONS};
+use crate::schema::{build, shape, walk};
 use crate::syntax::Keyword::*;
 use crate::syntax::{Member, Node};
 
@@ -18,6 +18,53 @@ pub(super) fn refuse_long_chains(root: &Node) -> Result<(), String> {
         return Err(format!("its references form a chain of more than {LONGEST_CHAIN}, which is the limit"));
     }
     Ok(())
+}
+
+/// At least as many subschemas as can hand one value on to each other, by references, unions and the like.
+pub(super) fn longest_chain_in_place(bodies: &Bodies<'_>) -> usize {
+    let count = bodies.nodes.len();
+    let (mut users, mut unsettled) = (vec![Vec::new(); count], vec![0_usize; count]);
+    let (mut heights, mut longest_lead) = (Vec::with_capacity(count), 0);
+    for (index, body) in bodies.nodes.iter().enumerate() {
+        heights.push(height_in_place(body, &mut longest_lead, &mut |reference| {
+            if let Some(target) = bodies.target(reference) {
+                users[target].push(index);
+                unsettled[index] += 1;
+            }
+        }));
+    }
+    let (mut beyond, mut longest) = (vec![0; count], 0);
+    let mut settled: Vec<usize> = (0..count).filter(|&index| unsettled[index] == 0).collect();
+    while let Some(index) = settled.pop() {
+        let length = heights[index] + beyond[index];
+        longest = longest.max(length);
+        for &user in &users[index] {
+            beyond[user] = beyond[user].max(length);
+            unsettled[user] -= 1;
+            settled.extend((unsettled[user] == 0).then_some(user));
+        }
+    }
+    // The validator goes round a loop once.
+    let in_loops: usize = (0..count).filter(|&index| unsettled[index] > 0).map(|index| heights[index]).sum();
+    longest_lead + in_loops + longest
+}
+
+/// Offers the references that get the same value as `node`. `longest_lead` becomes the greatest height of a
+/// subschema for some part of that value.
+fn height_in_place(node: &Node, longest_lead: &mut usize, offer: &mut dyn FnMut(&Node)) -> usize {
+    if let Some(reference) = node.get(Ref) {
+        offer(reference);
+    }
+    let mut height = 0;
+    walk::each_child(node, |slot, child| {
+        if IN_PLACE.has(slot.keyword) {
+            height = height.max(height_in_place(child, longest_lead, offer));
+        } else {
+            let lead = height_in_place(child, longest_lead, &mut |_| {});
+            *longest_lead = lead.max(*longest_lead);
+        }
+    });
+    height + 1
 }
 
 /// A branch that leads back to its own union allows nothing new that way, but the validator lets any

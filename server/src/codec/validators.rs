@@ -1,39 +1,79 @@
 //! The jsonschema crate's validators, for a schema and, on demand, for branches of its unions.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-pub(super) use jsonschema::Validator;
-use jsonschema::{Draft, PatternOptions, Registry};
+use indexmap::IndexMap;
+use jsonschema::{Draft, PatternOptions, Registry, ValidationOptions};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use rustc_hash::FxHashMap;
-use serde_json::json;
+use rustc_hash::FxBuildHasher;
+use serde_json::{Value as Json, json};
 
-use super::dialect::{Content, in_latest_dialect};
-use super::{meter, references};
-use crate::schema::vocabulary::{DEFINITIONS, HOLDS_TABLE, UNIONS};
-use crate::schema::{Schema, pattern, walk};
+use super::dialect::Content;
+use super::meter::{self, Condition, Demands};
+use super::references;
+use super::selector::Selector;
+use super::stages::Stages;
+use crate::schema::vocabulary::{DEFINITIONS, HOLDS_SUBSCHEMAS, HOLDS_TABLE, UNIONS};
+use crate::schema::{pattern, walk};
+use crate::stack::{self, Deep};
 use crate::syntax::Keyword::*;
 use crate::syntax::{Node, Span, pointer};
 
 const URI: &str = "urn:schema";
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'#').remove(b'$').remove(b'~');
+pub(super) const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'#').remove(b'$').remove(b'~');
 /// How long a pattern may backtrack on one string before the value is refused.
 const BACKTRACK_LIMIT: usize = 200_000;
 
 pub(super) struct Validators {
-    pub is_guarded: bool,
-    pub schema: Node,
+    pub demands: Demands,
+    inner: Deep<Inner>,
+}
+
+struct Inner {
+    source: Arc<Source>,
     registry: Registry<'static>,
     whole: OnceLock<Result<Validator, String>>,
-    /// The pointer of each branch or definition, and its validator once it has been needed.
-    parts: FxHashMap<usize, (String, OnceLock<Result<Validator, String>>)>,
+    /// The pointers of the branches and definitions, by their keys.
+    pointers: IndexMap<usize, String, FxBuildHasher>,
+    /// In the same order.
+    parts: OnceLock<Result<Vec<Validator>, String>>,
+}
+
+struct Source {
+    root: Node,
+    /// Compiled for the first value that is invalid.
+    stages: OnceLock<Result<Stages, String>>,
+}
+
+/// For a whole schema, or one of its branches or definitions.
+pub(super) struct Validator {
+    selector: Arc<Selector>,
+    index: usize,
+    pointer: String,
+    source: Arc<Source>,
+    stage: OnceLock<Option<usize>>,
+}
+
+impl Validator {
+    pub fn is_valid(&self, value: &Json) -> bool {
+        self.selector.select(self.index).is_valid(value)
+    }
+
+    /// What explains this validator's verdicts.
+    pub fn stage(&self) -> Option<(&Stages, usize)> {
+        let compile = || stack::with_room_for_schema(|| Stages::compile(&self.source.root));
+        let stages = compiled(self.source.stages.get_or_init(compile)).ok()?;
+        let step = |node, segment: Cow<'_, str>| pointer::step(node, &segment).map(pointer::Step::node);
+        let find = || stages.stage_of(pointer::segments(&self.pointer).try_fold(&self.source.root, step)?);
+        Some((stages, (*self.stage.get_or_init(find))?))
+    }
 }
 
 impl Validators {
-    /// Parts are looked up by [`Self::key_of_origin`].
-    pub fn of_source(schema: &Schema<'_>) -> Result<Self, String> {
-        let validators = Self::new(in_latest_dialect(schema), |node| Self::key_of_origin(node.span))?;
+    /// `bundled` has only regular references. Parts are looked up by [`Self::key_of_origin`].
+    pub fn of_source(bundled: Node) -> Result<Self, String> {
+        let validators = Self::new(bundled, |node| Self::key_of_origin(node.span))?;
         validators.whole()?;
         Ok(validators)
     }
@@ -47,67 +87,87 @@ impl Validators {
         origin.start as usize
     }
 
-    fn new(schema: Node, key: fn(&Node) -> usize) -> Result<Self, String> {
-        references::refuse_long_chains(&schema)?;
+    fn new(mut root: Node, key: fn(&Node) -> usize) -> Result<Self, String> {
+        references::refuse_long_chains(&root)?;
 
-        let mut parts = FxHashMap::default();
-        index_parts(&schema, &mut String::new(), &mut |node, at| {
-            parts.entry(key(node)).or_insert_with(|| (at.to_owned(), OnceLock::new()));
+        let mut pointers = IndexMap::default();
+        index_parts(&root, &mut String::new(), &mut |node, at| {
+            pointers.entry(key(node)).or_insert_with(|| at.to_owned());
         });
-        parts.remove(&Self::key_of_origin(Span::GENERATED));
-        let mut encoded = schema.clone();
-        references::open_union_loops(&mut encoded)?;
-        let is_guarded = meter::guard_references(&mut encoded);
-        walk::each_node_mut(&mut encoded, &mut |node| {
-            if let Some(Cow::Owned(respelt)) = node.text(Pattern).map(pattern::for_engine) {
-                node.set(Pattern, &*respelt);
-            }
-            for entry in node.get_mut(PatternProperties).map_or(&mut [][..], Node::members_mut) {
-                entry.key = pattern::for_engine(&entry.key).as_ref().into();
-            }
-            if let Some(reference) = node.text(Ref).filter(|reference| !reference.is_ascii()) {
-                node.set(Ref, &*utf8_percent_encode(reference, ESCAPED).to_string());
-            }
-        });
-        let registry =
-            Registry::new().draft(Draft::Draft202012).add(URI, encoded.to_json()).and_then(|builder| builder.prepare());
-        Ok(Self {
-            is_guarded,
-            schema,
-            registry: registry.map_err(|error| error.to_string())?,
-            whole: OnceLock::new(),
-            parts,
-        })
+        pointers.swap_remove(&Self::key_of_origin(Span::GENERATED));
+        references::open_union_loops(&mut root)?;
+        let mut guarded = root.clone();
+        let demands = Demands::guarding(&mut guarded);
+        let source = Arc::new(Source { root, stages: OnceLock::new() });
+        let inner =
+            Inner { source, registry: register(guarded)?, whole: OnceLock::new(), pointers, parts: OnceLock::new() };
+        Ok(Self { demands, inner: Deep::new(inner) })
     }
 
-    fn compile(&self, at: &str) -> Result<Validator, String> {
-        jsonschema::options()
-            .with_draft(Draft::Draft202012)
-            .offline()
-            .with_registry(&self.registry)
-            .should_validate_formats(true)
-            .with_keyword(meter::KEYWORD, |_, _, _| Ok(Box::new(meter::HasBudget)))
-            .with_pattern_options(PatternOptions::fancy_regex().backtrack_limit(BACKTRACK_LIMIT))
-            .with_keyword(ContentEncoding.name(), |parent, _, _| Ok(Content::compile(parent)))
-            .with_keyword(ContentMediaType.name(), |parent, _, _| Ok(Content::compile(parent)))
-            .build(&json!({ "$ref": format!("{URI}#{}", utf8_percent_encode(at, ESCAPED)) }))
-            .map_err(|error| error.to_string())
+    fn compile(&self, pointers: Vec<String>) -> Result<Vec<Validator>, String> {
+        let Inner { source, registry, .. } = &*self.inner;
+        let selector = Arc::new(stack::with_room_for_schema(|| Selector::compile(options(registry), &pointers))?);
+        let validator = |(index, pointer)| Validator {
+            selector: selector.clone(),
+            index,
+            pointer,
+            source: source.clone(),
+            stage: OnceLock::new(),
+        };
+        Ok(pointers.into_iter().enumerate().map(validator).collect())
     }
 
     pub fn whole(&self) -> Result<&Validator, String> {
-        self.whole.get_or_init(|| self.compile("")).as_ref().map_err(String::clone)
+        compiled(self.inner.whole.get_or_init(|| Ok(self.compile(vec![String::new()])?.remove(0))))
     }
 
     /// `None` where no branch or definition has this key.
     pub fn part(&self, key: usize) -> Result<Option<&Validator>, String> {
-        let Some((at, validator)) = self.parts.get(&key) else { return Ok(None) };
-        validator.get_or_init(|| self.compile(at)).as_ref().map(Some).map_err(String::clone)
+        let Inner { pointers, parts, .. } = &*self.inner;
+        let Some(index) = pointers.get_index_of(&key) else { return Ok(None) };
+        Ok(compiled(parts.get_or_init(|| self.compile(pointers.values().cloned().collect())))?.get(index))
     }
 }
 
+/// A check that cannot be made must not count as passed.
+fn compiled<T>(outcome: &Result<T, String>) -> Result<&T, String> {
+    outcome.as_ref().map_err(String::clone).inspect_err(|reason| meter::fail(reason))
+}
+
+pub(super) fn register(mut schema: Node) -> Result<Registry<'static>, String> {
+    walk::each_node_mut(&mut schema, &mut |node| {
+        if let Some(Cow::Owned(respelt)) = node.text(Pattern).map(pattern::for_engine) {
+            node.set(Pattern, &*respelt);
+        }
+        if let Some(reference) = node.text(Ref).filter(|reference| !reference.is_ascii()) {
+            node.set(Ref, &*utf8_percent_encode(reference, ESCAPED).to_string());
+        }
+    });
+    let builder = Registry::new().draft(Draft::Draft202012).add(URI, schema.to_json());
+    builder.and_then(|builder| builder.prepare()).map_err(|error| error.to_string())
+}
+
+pub(super) fn options<'r>(registry: &'r Registry<'r>) -> ValidationOptions<'r> {
+    jsonschema::options()
+        .with_draft(Draft::Draft202012)
+        .offline()
+        .with_registry(registry)
+        .should_validate_formats(true)
+        .with_keyword(meter::KEYWORD, |_, _, _| Ok(Box::new(Condition(|_: &Json| meter::spend()))))
+        .with_pattern_options(PatternOptions::fancy_regex().backtrack_limit(BACKTRACK_LIMIT))
+        .with_keyword(ContentEncoding.name(), |parent, _, _| Content::compile(parent))
+        .with_keyword(ContentMediaType.name(), |parent, _, _| Content::compile(parent))
+}
+
+/// A schema that stands for the subschema at a pointer into the registered schema.
+pub(super) fn reference(at: &str) -> Json {
+    json!({ "$ref": format!("{URI}#{}", utf8_percent_encode(at, ESCAPED)) })
+}
+
+/// Offers each branch and definition with its pointer.
 fn index_parts(node: &Node, at: &mut String, visit: &mut impl FnMut(&Node, &str)) {
     let length = at.len();
-    for member in node.members() {
+    for member in node.members_in(HOLDS_SUBSCHEMAS) {
         pointer::push(at, &member.key);
         let table_length = at.len();
         let is_part = UNIONS.has(member.keyword) || DEFINITIONS.has(member.keyword);
@@ -123,13 +183,12 @@ fn index_parts(node: &Node, at: &mut String, visit: &mut impl FnMut(&Node, &str)
                 pointer::push(at, &entry.key);
                 enter(at, &entry.value);
             }
-        } else {
-            for (index, element) in
-                member.value.elements().iter().enumerate().filter(|(_, element)| element.is_object())
-            {
+        } else if member.value.is_array() {
+            for (index, element) in member.value.elements().iter().enumerate().filter(|(_, it)| it.is_object()) {
                 pointer::push_index(at, index);
                 enter(at, element);
             }
+        } else {
             enter(at, &member.value);
         }
         at.truncate(length);

@@ -4,13 +4,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::rewrite::DefinitionNames;
 use crate::schema::vocabulary::{DEFINITIONS, IDENTITY, REFERENCES};
-use crate::schema::{Reach, Schema, Target, build, definition_of, definitions, reference_to, walk};
-use crate::syntax::Keyword::Ref;
-use crate::syntax::{Member, Node, Span};
+use crate::schema::{Dialect, Reach, Schema, Target, build, definition_of, definitions, reference_to, translate, walk};
+use crate::syntax::Keyword::*;
+use crate::syntax::{Keywords, Member, Node, Span};
 
 /// The root with the `chosen` references regular, or `None` if there are none.
 pub(super) fn hoist(schema: &Schema<'_>, chosen: &FxHashSet<Span>) -> Option<Node> {
-    let references = with_dependants(schema.references.irregular_targets(), chosen);
+    let all = schema.references.irregular_targets();
+    let takes_all = schema.references.are_entangled && all.iter().any(|(reference, _)| chosen.contains(reference));
+    let references = if takes_all { all } else { with_dependants(all, chosen) };
     if references.is_empty() {
         return None;
     }
@@ -19,7 +21,7 @@ pub(super) fn hoist(schema: &Schema<'_>, chosen: &FxHashSet<Span>) -> Option<Nod
         definitions(&schema.root).map(|(table, definition)| (definition.value.span, (table, definition))).collect();
     let mut hoister = Hoister::default();
     let mut homes: FxHashMap<Span, String> = FxHashMap::from_iter([(schema.root.span, "#".to_owned())]);
-    let mut new_definitions = Vec::new();
+    let (mut new_definitions, mut dialects) = (Vec::new(), Vec::new());
     for (reference, target) in references {
         let span = target.node.span;
         let home = homes.entry(span).or_insert_with(|| {
@@ -39,11 +41,12 @@ pub(super) fn hoist(schema: &Schema<'_>, chosen: &FxHashSet<Span>) -> Option<Nod
             let home = reference_to(names.table, &name);
             let mut body = target.node.clone();
             if target.reach == Reach::OtherFile {
-                body.take(IDENTITY);
+                drop_identities(&mut body);
             } else if target.is_movable {
                 hoister.moved.insert(span, home.clone());
             }
             new_definitions.push(Member::named(&name, body));
+            dialects.push(target.dialect);
             home
         });
         hoister.retargeted.insert(reference, home.clone());
@@ -51,8 +54,54 @@ pub(super) fn hoist(schema: &Schema<'_>, chosen: &FxHashSet<Span>) -> Option<Nod
     let mut root = schema.root.clone();
     hoister.update_children(&mut root);
     new_definitions.iter_mut().for_each(|definition| hoister.update_children(&mut definition.value));
+    if takes_all {
+        share_dialect(&mut root, schema.dialect, &mut new_definitions, &dialects);
+    }
     names.append_to(&mut root, new_definitions);
+    if takes_all {
+        dissolve_resources(&mut root);
+    }
     Some(root)
+}
+
+/// A copy is not what its names stand for. A nested resource of another dialect still needs to say which.
+fn drop_identities(copy: &mut Node) {
+    copy.take(IDENTITY);
+    walk::each_node_mut(copy, &mut |node| {
+        node.take(if node.has(MetaSchema) { DEFINITIONS } else { IDENTITY });
+    });
+}
+
+/// Brings the root and its new definitions into one dialect: the root's, unless that cannot say it all.
+fn share_dialect(root: &mut Node, own: Dialect, new_definitions: &mut [Member], dialects: &[Dialect]) {
+    let bodies = new_definitions.iter().map(|definition| &definition.value).zip(dialects.iter().copied());
+    let needs = bodies.chain([(&*root, own)]).map(|(body, dialect)| translate::least_dialect(body, dialect, own));
+    let shared = needs.max().unwrap_or(own);
+    translate::respell(root, own, shared);
+    if shared != own {
+        root.set(MetaSchema, shared.uri());
+    }
+    for (definition, &dialect) in new_definitions.iter_mut().zip(dialects) {
+        definition.value.remove(MetaSchema);
+        translate::respell(&mut definition.value, dialect, shared);
+    }
+}
+
+/// Under a nested `$id`, `#/$defs/Name` would be looked for in that subschema and not in the root. So such an `$id`
+/// goes, and with it the anchors that it kept apart. The root's references must all be regular.
+pub(super) fn dissolve_resources(root: &mut Node) {
+    const NAMES: Keywords = Keywords::of(&[MetaSchema, Anchor, DynamicAnchor, RecursiveAnchor]);
+    let dialect = Dialect::of(root);
+    let refers_to_root = |node: &Node| node.text(Ref).is_some_and(|text| text.starts_with('#'));
+    walk::each_child_mut(root, |_, child| {
+        walk::each_node_mut(child, &mut |node| {
+            let is_resource = dialect.identifier(node).is_some_and(|id| !id.starts_with('#'));
+            if is_resource && walk::any_node(node, refers_to_root) {
+                node.take(Keywords::of(&[Id, Draft4Id]));
+                walk::each_node_mut(node, &mut |inner| drop(inner.take(NAMES)));
+            }
+        });
+    });
 }
 
 /// Moving a target takes along the references into it, and those that it holds.
@@ -104,6 +153,11 @@ impl Hoister {
                 has_emptied_table |= member.value.members().is_empty();
             }
             self.update(&mut member.value);
+        }
+        // A `$dynamicRef` beside a `$ref` has become a second one.
+        while node.members().iter().filter(|member| member.keyword == Ref).count() > 1 {
+            let first = Node::object(node.remove(Ref));
+            node.set(AllOf, Node::array(node.list(AllOf).iter().cloned().chain([first])));
         }
         if has_emptied_table {
             node.edit_members(|members| {

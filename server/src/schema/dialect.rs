@@ -18,7 +18,12 @@ const EXCLUSIVE_BOUNDS: [(Keyword, Keyword); 2] = [(ExclusiveMinimum, Minimum), 
 
 impl Dialect {
     pub fn of(root: &Node) -> Self {
-        let uri = root.text(MetaSchema).unwrap_or_default();
+        Self::Draft2020.of_file(root)
+    }
+
+    /// The dialect of a file that a schema of this dialect refers to.
+    pub fn of_file(self, root: &Node) -> Self {
+        let Some(uri) = root.text(MetaSchema) else { return self };
         let drafts = [
             ("draft-03", Self::Draft4),
             ("draft-04", Self::Draft4),
@@ -27,6 +32,26 @@ impl Dialect {
             ("2019-09", Self::Draft2019),
         ];
         drafts.into_iter().find(|(name, _)| uri.contains(name)).map_or(Self::Draft2020, |(_, dialect)| dialect)
+    }
+
+    /// The dialect of a subschema, which can name its own if it is a resource.
+    pub fn within(self, node: &Node) -> Self {
+        let own = self.of_file(node);
+        if own != self && own.identifier(node).is_some_and(|id| !id.starts_with('#')) { own } else { self }
+    }
+
+    pub fn identifier(self, node: &Node) -> Option<&str> {
+        node.text(Id).or_else(|| node.text(Draft4Id).filter(|_| self == Self::Draft4))
+    }
+
+    pub fn uri(self) -> &'static str {
+        match self {
+            Self::Draft4 => "http://json-schema.org/draft-04/schema#",
+            Self::Draft6 => "http://json-schema.org/draft-06/schema#",
+            Self::Draft7 => "http://json-schema.org/draft-07/schema#",
+            Self::Draft2019 => "https://json-schema.org/draft/2019-09/schema",
+            Self::Draft2020 => "https://json-schema.org/draft/2020-12/schema",
+        }
     }
 
     /// The keywords that came after this draft, which its validators pass over.
@@ -59,6 +84,22 @@ impl Dialect {
     /// Draft 4 reads a boolean `exclusiveMinimum` or `exclusiveMaximum` as a flag on the plain bound.
     pub fn has_boolean_bound(node: &Node) -> bool {
         EXCLUSIVE_BOUNDS.iter().any(|&(exclusive, _)| node.get(exclusive).is_some_and(Node::is_bool))
+    }
+
+    /// Spells a tuple as draft 2020-12 does.
+    pub fn respell_tuple(node: &mut Node) {
+        if node.get(Items).is_some_and(Node::is_array) {
+            node.remove(PrefixItems);
+            for (old, new) in [(Items, PrefixItems), (AdditionalItems, Items)] {
+                if let Some(member) = node.member_mut(old) {
+                    member.rename(new.name());
+                }
+            }
+        }
+        node.remove(AdditionalItems);
+        if node.list(PrefixItems).is_empty() {
+            node.remove(PrefixItems);
+        }
     }
 
     pub fn respell_boolean_bounds(node: &mut Node) {

@@ -6,6 +6,7 @@ pub mod contradiction;
 pub mod describe;
 mod dialect;
 mod disjoint;
+mod dynamic_scope;
 pub mod envelope;
 pub mod literal;
 pub mod merge;
@@ -18,6 +19,7 @@ mod sharing;
 mod size;
 pub mod sniff;
 pub mod spelling;
+pub mod translate;
 mod types;
 mod unions;
 pub mod usage;
@@ -74,7 +76,9 @@ impl<'d> Schema<'d> {
 
     /// The same schema after a rewrite.
     pub fn with_root(&self, root: Node) -> Self {
-        Self::new(self.document, root, self.purpose, self.profile)
+        let mut schema = Self::new(self.document, root, self.purpose, self.profile);
+        schema.references.inherit_refusal(&self.references);
+        schema
     }
 
     /// What the subschema's `$ref` leads to.

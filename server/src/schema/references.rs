@@ -20,6 +20,10 @@ pub struct References {
     /// Every reference but `#` and a plainly spelt root definition, by the span of its value.
     irregular: FxHashMap<Span, Result<Target, Unresolved>>,
     outlying: Vec<Node>,
+    /// What a reference means depends on where it and its target stand, so they can only move all together.
+    pub are_entangled: bool,
+    /// Why no irregular reference is followed.
+    refusal: Option<String>,
     any: bool,
     /// Some reference may lead straight to another.
     may_chain: bool,
@@ -61,6 +65,8 @@ impl References {
             tables: Default::default(),
             irregular: FxHashMap::default(),
             outlying: Vec::new(),
+            are_entangled: false,
+            refusal: None,
             any: false,
             may_chain: false,
             cyclic: OnceCell::new(),
@@ -80,11 +86,25 @@ impl References {
         });
         references.any = any;
         if any && (has_nested_resource || !all_plain) {
-            (references.irregular, references.outlying) =
-                scope::resolve_all(document, root, dialect, |reference| references.plain(reference));
+            let found = scope::resolve_all(document, root, dialect, |reference| references.plain(reference));
+            (references.irregular, references.outlying) = (found.irregular, found.outlying);
+            references.are_entangled = found.are_entangled;
+            references.refuse(found.refusal);
         }
         references.may_chain = has_chain || !references.irregular.is_empty();
         references
+    }
+
+    /// Moving any target would change the way to a dynamic reference, and so hide that it has no single meaning.
+    fn refuse(&mut self, refusal: Option<String>) {
+        let Some(reason) = refusal else { return };
+        self.irregular.values_mut().for_each(|outcome| *outcome = Err(Unresolved::Ambiguous(reason.clone())));
+        self.refusal = Some(reason);
+    }
+
+    /// A rewrite may drop the definitions that showed why.
+    pub(super) fn inherit_refusal(&mut self, earlier: &Self) {
+        self.refuse(earlier.refusal.clone());
     }
 
     /// The target as the API reads the reference.

@@ -1,11 +1,14 @@
 //! Resolves references as JSON Schema does: by pointer, `$id` and anchor, and across files.
 
+use std::borrow::Cow;
+use std::rc::Rc;
+
 use percent_encoding::percent_decode_str;
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
 use super::vocabulary::{DEFINITIONS, REFERENCES};
-use super::{Dialect, walk};
+use super::{Dialect, dynamic_scope, walk};
 use crate::syntax::Keyword::{self, *};
 use crate::syntax::{Document, Member, Node, Span, pointer};
 
@@ -13,6 +16,8 @@ use crate::syntax::{Document, Member, Node, Span, pointer};
 pub struct Target {
     pub node: Node,
     pub reach: Reach,
+    /// That of the file or resource that it is written in.
+    pub dialect: Dialect,
     /// A name for it among the root's definitions.
     pub name: String,
     /// It stands where a reference can take its place.
@@ -35,9 +40,17 @@ pub enum Unresolved {
     Remote,
     /// Why the other file could not be used.
     Unreadable(String),
+    /// Why a dynamic reference in the schema has no single target.
+    Ambiguous(String),
 }
 
-type Resolved = FxHashMap<Span, Result<Target, Unresolved>>;
+/// The fields of [`super::References`] of the same names.
+pub(super) struct Resolution {
+    pub irregular: FxHashMap<Span, Result<Target, Unresolved>>,
+    pub outlying: Vec<Node>,
+    pub are_entangled: bool,
+    pub refusal: Option<String>,
+}
 
 /// The references that the API would not read as JSON Schema does, and their outlying targets.
 pub(super) fn resolve_all<'p>(
@@ -45,13 +58,22 @@ pub(super) fn resolve_all<'p>(
     root: &Node,
     dialect: Dialect,
     as_the_api_reads_it: impl Fn(&Node) -> Option<&'p Node>,
-) -> (Resolved, Vec<Node>) {
-    let mut scopes =
-        Scopes { document, root, dialect, named: <_>::default(), bases: <_>::default(), tables: <_>::default() };
+) -> Resolution {
+    let mut scopes = Scopes {
+        document,
+        root,
+        dialect,
+        named: <_>::default(),
+        bases: <_>::default(),
+        dynamic_anchors: <_>::default(),
+        are_entangled: false,
+        tables: <_>::default(),
+    };
     scopes.index_file(root);
     document.linked.iter().for_each(|source| scopes.index_file(&source.root));
 
-    let (mut resolved, mut outlying) = (Resolved::default(), Vec::new());
+    let bound = dynamic_scope::bind(&mut scopes, root);
+    let (mut irregular, mut outlying) = (FxHashMap::default(), Vec::new());
     let mut visited = FxHashSet::default();
     let mut pending = vec![root];
     while let Some(top) = pending.pop() {
@@ -64,18 +86,20 @@ pub(super) fn resolve_all<'p>(
         let mut holders = Vec::new();
         collect_holders(top, document.is_in_main(top.span), &mut visited, &mut holders);
         for (holder, member) in holders {
-            let outcome = scopes.resolve(holder, &member.value);
+            let dynamic = bound.as_ref().ok().and_then(|bound| bound.get(&member.value.span));
+            let outcome = dynamic.map_or_else(|| scopes.locate(holder, &member.value), |&node| Ok(node));
+            let outcome = outcome.map(|node| (node, scopes.target(&member.value, node)));
             pending.extend(outcome.as_ref().ok().map(|(node, _)| *node).filter(|node| node.is_object()));
             let is_regular = match (&outcome, as_the_api_reads_it(&member.value).filter(|_| member.keyword == Ref)) {
                 (Ok((node, _)), Some(read)) => std::ptr::eq(*node, read) || node.span == read.span,
                 _ => member.value.span.is_generated(),
             };
             if !is_regular {
-                resolved.insert(member.value.span, outcome.map(|(_, target)| target));
+                irregular.insert(member.value.span, outcome.map(|(_, target)| target));
             }
         }
     }
-    (resolved, outlying)
+    Resolution { irregular, outlying, are_entangled: scopes.are_entangled, refusal: bound.err() }
 }
 
 /// Another file's definitions matter only where something refers to them.
@@ -96,14 +120,17 @@ fn collect_holders<'n>(
     });
 }
 
-struct Scopes<'n> {
+pub(super) struct Scopes<'n> {
     document: &'n Document,
     root: &'n Node,
     dialect: Dialect,
     /// Resources and anchors by their absolute URI.
     named: FxHashMap<Url, &'n Node>,
-    /// The base URI in force at each subschema that a keyword holds.
-    bases: FxHashMap<usize, std::rc::Rc<Url>>,
+    /// The base URI and the dialect in force at each subschema that a keyword holds.
+    bases: FxHashMap<usize, (Rc<Url>, Dialect)>,
+    /// By the URI of their resource.
+    pub dynamic_anchors: FxHashMap<Rc<Url>, Vec<(&'n str, &'n Node)>>,
+    are_entangled: bool,
     /// Large objects by key, so that many pointers into one table stay cheap.
     tables: FxHashMap<usize, FxHashMap<&'n str, &'n Node>>,
 }
@@ -112,51 +139,78 @@ impl<'n> Scopes<'n> {
     fn index_file(&mut self, root: &'n Node) {
         let base = Url::parse(&format!("local://file-{}/", self.bases.len())).expect("this is a URL");
         self.named.insert(base.clone(), root);
-        self.index(root, base.into());
+        self.index(root, base.into(), self.dialect.of_file(root), true);
     }
 
-    fn index(&mut self, node: &'n Node, mut base: std::rc::Rc<Url>) {
-        let id = node.text(Id).or_else(|| node.text(Draft4Id).filter(|_| self.dialect == Dialect::Draft4));
-        if let Some(mut uri) = id.and_then(|id| base.join(id).ok()) {
+    fn index(&mut self, node: &'n Node, mut base: Rc<Url>, dialect: Dialect, is_file: bool) {
+        let mut is_resource = is_file;
+        if let Some(mut uri) = dialect.identifier(node).and_then(|id| base.join(id).ok()) {
             if uri.fragment().is_some_and(|fragment| !fragment.is_empty()) {
-                self.named.entry(uri).or_insert(node);
-            } else {
-                uri.set_fragment(None);
                 self.named.entry(uri.clone()).or_insert(node);
-                base = uri.into();
+            }
+            uri.set_fragment(None);
+            self.named.entry(uri.clone()).or_insert(node);
+            let is_ignored = dialect.ignores_ref_siblings() && node.has(Ref) && !is_file;
+            if !is_ignored && uri != *base {
+                (base, is_resource) = (uri.into(), true);
             }
         }
         for anchor in [Anchor, DynamicAnchor].into_iter().filter_map(|keyword| node.text(keyword)) {
             self.named.extend(base.join(&format!("#{anchor}")).ok().map(|uri| (uri, node)));
         }
-        walk::each_child(node, |_, child| self.index(child, base.clone()));
-        self.bases.insert(node.id(), base);
+        let is_recursive = is_resource && node.get(RecursiveAnchor).is_some_and(Node::is_true);
+        for name in node.text(DynamicAnchor).into_iter().chain(is_recursive.then_some(dynamic_scope::RECURSIVE)) {
+            self.dynamic_anchors.entry(base.clone()).or_default().push((name, node));
+            self.are_entangled = true;
+        }
+        self.are_entangled |= is_resource && !is_file || dialect != self.dialect;
+        walk::each_child(node, |_, child| self.index(child, base.clone(), dialect.within(child), false));
+        self.bases.insert(node.id(), (base, dialect));
+    }
+
+    /// A subschema that no keyword holds is read as its file's root is.
+    fn scope_of(&self, node: &Node) -> Option<&(Rc<Url>, Dialect)> {
+        self.bases.get(&node.id()).or_else(|| self.bases.get(&self.root_of(node.span).id()))
+    }
+
+    /// Those of the resource that a subschema is in.
+    pub fn dynamic_anchors_around(&self, node: &Node) -> &[(&'n str, &'n Node)] {
+        self.scope_of(node).and_then(|(base, _)| self.dynamic_anchors.get(base)).map_or(&[], Vec::as_slice)
     }
 
     fn root_of(&self, span: Span) -> &'n Node {
         if self.document.is_in_main(span) { self.root } else { &self.document.source_of(span).root }
     }
 
-    fn resolve(&mut self, holder: &Node, reference: &Node) -> Result<(&'n Node, Target), Unresolved> {
-        let text = reference.as_str().unwrap_or_default();
-        let (address, written_fragment) = text.split_once('#').unwrap_or((text, ""));
-        let fragment = percent_decode_str(written_fragment).decode_utf8_lossy();
+    /// Where a reference leads, whatever the way to it.
+    pub fn locate(&mut self, holder: &Node, reference: &Node) -> Result<&'n Node, Unresolved> {
+        let (address, fragment) = split(reference);
         let file_root = self.root_of(reference.span);
-        let base = self.bases.get(&holder.id()).or_else(|| self.bases.get(&file_root.id()));
-        let uri =
-            base.and_then(|base| if address.is_empty() { Some(Url::clone(base)) } else { base.join(address).ok() });
-        let resource = match (uri.and_then(|uri| self.named.get(&uri)), self.document.links.get(&reference.span)) {
-            (Some(&resource), _) => resource,
-            (None, _) if address.is_empty() => file_root,
-            (None, Some(Ok(linked))) => linked.map_or(self.root, |index| &self.document.linked[index].root),
-            (None, Some(Err(reason))) => return Err(Unresolved::Unreadable(reason.clone())),
-            (None, None) => return Err(Unresolved::Remote),
+        let uri_from = |node: &Node| {
+            let (base, _) = self.bases.get(&node.id()).or_else(|| self.bases.get(&file_root.id()))?;
+            if address.is_empty() { Some(Url::clone(base)) } else { base.join(address).ok() }
         };
+        let uri = uri_from(holder);
+        let resource =
+            match (uri.as_ref().and_then(|uri| self.named.get(uri)), self.document.links.get(&reference.span)) {
+                (Some(&resource), _) => resource,
+                (None, _) if address.is_empty() => file_root,
+                (None, Some(_)) if uri != uri_from(file_root) => {
+                    let reason = "the `$id` around it makes it lead elsewhere than beside this file, so it is not read";
+                    return Err(Unresolved::Unreadable(reason.to_owned()));
+                }
+                (None, Some(Ok(linked))) => linked.map_or(self.root, |index| &self.document.linked[index].root),
+                (None, Some(Err(reason))) => return Err(Unresolved::Unreadable(reason.clone())),
+                (None, None) => return Err(Unresolved::Remote),
+            };
         // Generators often give every subschema an `$id` and still point from the file's root.
         let node =
             self.find(resource, &fragment).or_else(|| address.is_empty().then(|| self.find(file_root, &fragment))?);
-        let node = node.filter(|node| walk::is_schema(node)).ok_or(Unresolved::Dangling)?;
+        node.filter(|node| walk::is_schema(node)).ok_or(Unresolved::Dangling)
+    }
 
+    fn target(&mut self, reference: &Node, node: &Node) -> Target {
+        let (address, fragment) = split(reference);
         let segments: Vec<_> = pointer::segments(&fragment).collect();
         let first = segments.first().map(|segment| Keyword::of(segment));
         let names_root_definition = match (first, &segments[..]) {
@@ -166,13 +220,16 @@ impl<'n> Scopes<'n> {
             }
             _ => false,
         };
-        let reach = match () {
-            () if !self.document.is_in_main(node.span) => Reach::OtherFile,
-            () if address.is_empty() && names_root_definition => Reach::Escaped,
-            () => Reach::Elsewhere,
+        let reach = if !self.document.is_in_main(node.span) {
+            Reach::OtherFile
+        } else if address.is_empty() && names_root_definition {
+            Reach::Escaped
+        } else {
+            Reach::Elsewhere
         };
         let is_movable = reach != Reach::OtherFile && (self.bases.contains_key(&node.id()) || first == Some(Other));
-        Ok((node, Target { node: node.clone(), reach, name: suggest_name(address, &fragment), is_movable }))
+        let dialect = self.scope_of(node).map_or(self.dialect, |&(_, dialect)| dialect);
+        Target { node: node.clone(), reach, dialect, name: suggest_name(address, &fragment), is_movable }
     }
 
     fn find(&mut self, resource: &'n Node, fragment: &str) -> Option<&'n Node> {
@@ -180,7 +237,7 @@ impl<'n> Scopes<'n> {
             let found = pointer::segments(fragment).try_fold(resource, |node, segment| self.child(node, &segment));
             return found.or_else(|| (fragment == "/").then_some(resource));
         }
-        self.named.get(&self.bases.get(&resource.id())?.join(&format!("#{fragment}")).ok()?).copied()
+        self.named.get(&self.bases.get(&resource.id())?.0.join(&format!("#{fragment}")).ok()?).copied()
     }
 
     fn child(&mut self, parent: &'n Node, segment: &str) -> Option<&'n Node> {
@@ -190,6 +247,13 @@ impl<'n> Scopes<'n> {
         let by_key = || parent.members().iter().map(|member| (&*member.key, &member.value)).collect();
         self.tables.entry(parent.id()).or_insert_with(by_key).get(segment).copied()
     }
+}
+
+/// The address of a reference, and its fragment without escapes.
+fn split(reference: &Node) -> (&str, Cow<'_, str>) {
+    let text = reference.as_str().unwrap_or_default();
+    let (address, fragment) = text.split_once('#').unwrap_or((text, ""));
+    (address, percent_decode_str(fragment).decode_utf8_lossy())
 }
 
 /// The last name that the user chose on the way to the target, with what follows it.

@@ -1,6 +1,6 @@
 //! YAML 1.2 with the core schema, read by granit-parser into the same tree as JSON.
 
-use granit_parser::{Event, Parser, ScalarStyle, ScanError};
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::parsed::{Notes, Parsed};
@@ -11,7 +11,8 @@ const MAX_ALIASED_NODES: usize = 200_000;
 
 pub(super) fn parse(text: &str, base: usize) -> Result<Parsed, SyntaxError> {
     let mut builder = Builder::default();
-    for event in Parser::new_from_str(text) {
+    let options = granit_parser::options! { flow_nesting_limit: MAX_DEPTH, block_nesting_limit: MAX_DEPTH };
+    for event in Parser::new_from_str_with_options(text, options) {
         let (event, span) = event.map_err(|error| scan_error(text, base, &error))?;
         let range = span.byte_range().unwrap_or_default();
         let length = text.get(range.clone()).map_or(0, |written| written.trim_end().len());
@@ -23,7 +24,11 @@ pub(super) fn parse(text: &str, base: usize) -> Result<Parsed, SyntaxError> {
 
 fn scan_error(text: &str, base: usize, error: &ScanError) -> SyntaxError {
     let start = text.floor_char_boundary(error.marker().byte_offset().unwrap_or(0));
-    SyntaxError::new(Span::new(base + start, base + start), error.info())
+    let span = Span::new(base + start, base + start);
+    if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) {
+        return SyntaxError::too_deep(span);
+    }
+    SyntaxError::new(span, error.info())
 }
 
 #[derive(Default)]

@@ -6,16 +6,28 @@ use crate::schema::{Schema, Unresolved, definitions, reference_to};
 pub static RULE: Rule = Rule {
     code: "dangling-ref",
     severity: Error,
-    summary: "`$ref` leads nowhere",
+    summary: "`$ref` leads nowhere, or to no one schema",
     manual: r#"
 No schema stands where the reference points. Nothing can be guessed about the values that it was meant to allow, so
 `convert` and the codec refuse the schema too. Where a definition has a similar name, a code action points there.
+
+A `$dynamicRef` or `$recursiveRef` is followed where every way to it gives the same target. One that has several, such
+as the item of a generic list that is used for two types, cannot become a `$ref`. It is reported at each reference that
+would have to move with it.
 "#,
     evidence: &[evidence::REF_MISSING],
     check: Some(Check::new(Scope::References, check).on_any(REFERENCES)),
 };
 
 fn check(site: &Site<'_>, report: &mut Report<'_>) {
+    for (at, text, outcome) in irregular(site) {
+        if let Err(Unresolved::Ambiguous(reason)) = outcome {
+            report.add(
+                at,
+                format_args!("{} refers to {text}, which cannot become a plain reference: {reason}", site.place),
+            );
+        }
+    }
     for (at, text, _) in irregular(site).filter(|(_, _, outcome)| matches!(outcome, Err(Unresolved::Dangling))) {
         let likely = likely_target(site.schema, text.0);
         let advice = likely.as_ref().map_or_else(
