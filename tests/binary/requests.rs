@@ -70,6 +70,13 @@ fn a_broken_line_hides_no_other_and_data_gets_nothing() {
 }
 
 #[test]
+fn an_indented_request_is_one_fault_in_json_lines() {
+    let indented = format!("{:#}", serde_json::from_str::<Value>(&batch_line("1", closed("a"))).unwrap());
+    let project = Project::new(&[("batch.jsonl", &indented)]);
+    project.run("--check batch.jsonl").expect(1, "runs over several lines").expect(1, "1 error,");
+}
+
+#[test]
 fn a_batch_is_converted_line_by_line_and_its_output_decoded_by_id() {
     let project = Project::new(&[("batch.jsonl", &(batch_line("1", open()) + &batch_line("2", closed("b"))))]);
     assert_eq!(project.run("convert batch.jsonl").stdout, batch_line("1", closed("a")) + &batch_line("2", closed("b")));

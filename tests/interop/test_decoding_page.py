@@ -81,3 +81,17 @@ def test_a_call_is_decoded_with_its_tool(shell: Shell, reply: Json) -> None:
     done = shell("schema-lsp decode --response --schema tools.json", json.dumps(reply))
     call = {"name": "save", "call_id": "call_1", "status": "ok", "value": VALUE}
     assert json.loads(done.stdout) == {"status": "ok", "calls": [call]}
+
+
+def test_calls_in_a_namespace_and_to_a_custom_tool_are_listed(shell: Shell) -> None:
+    save = {"type": "function", "name": "save", "parameters": json.loads(page.FILES["review.json"])}
+    tools = [
+        {"type": "namespace", "name": "shop", "description": "", "tools": [save, {"type": "custom", "name": "sql"}]}
+    ]
+    shell("cat > tools.json", json.dumps(tools))
+    reply = response(
+        {"type": "function_call", "call_id": "call_1", "namespace": "shop", **CALL},
+        {"type": "custom_tool_call", "call_id": "call_2", "namespace": "shop", "name": "sql", "input": "SELECT 1"},
+    )
+    done = shell("schema-lsp decode --response --schema tools.json", json.dumps(reply))
+    assert [call["value"] for call in json.loads(done.stdout)["calls"]] == [VALUE, "SELECT 1"]

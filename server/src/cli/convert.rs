@@ -18,13 +18,10 @@ use crate::schema::envelope::openai::{choose, sent_names};
 use crate::schema::envelope::{Contents, Found};
 use crate::syntax::{Format, LineColumn, Lines, Node, Quoted, Span, printable};
 
-/// Refuses what is no schema, and stops with `exit` at lines that do not parse.
+/// Fails if there is nothing to convert, with `exit` where lines do not parse.
 pub(super) fn contents_of<'l>(loaded: &'l Loaded<'_>, exit: Exit) -> Result<Contents<'l>, Stop> {
     let source = &loaded.document.main;
     let contents = Contents::of(source, true);
-    if let Some(kind) = contents.other_kind {
-        return Err(format!("{} is {kind}, not a schema", source.name).into());
-    }
     rules::envelope::require_readable(&loaded.document, &contents).map_err(|faults| loaded.refuse(&faults, exit))?;
     if contents.entries().is_empty() {
         return Err(format!("{} holds no schema", source.name).into());

@@ -87,6 +87,11 @@ pub(super) fn parse_lines(text: &str, base: usize, broken_lines: &mut Vec<Syntax
             }
         }
     }
+    if broken_lines.len() > 1 && parse(text, base).is_ok() {
+        broken_lines.truncate(1);
+        broken_lines[0].message =
+            "this document runs over several lines: put it on one, or name the file .json".to_owned();
+    }
     // The array has no brackets. Its span is one character, since that of a lone line must differ from it.
     let start = text.len() - text.trim_ascii_start().len();
     let span = Span::new(base + start, base + text.ceil_char_boundary(start + 1));

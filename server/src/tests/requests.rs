@@ -159,7 +159,12 @@ fn a_wrong_envelope_is_reported_in_the_words_of_its_own_api() {
 fn other_mistakes_in_envelopes() {
     check_findings(&[
         ("{messages: [], text: {format: {type: json_object}}}", "wrong-envelope /text"),
-        ("{messages: [], response_format: CLOSED}", "wrong-envelope /response_format/type"),
+        ("{model: gpt-5, messages: [], response_format: CLOSED}", "wrong-envelope /response_format/type"),
+        ("{model: gpt-5, messages: [], response_format: json_object}", "wrong-envelope /response_format"),
+        ("{model: gpt-5, input: i, text: {type: json_schema, name: a, schema: CLOSED}}", "wrong-envelope /text"),
+        ("{model: gpt-5, input: i, tools: {type: function, name: f}}", "wrong-envelope /tools"),
+        ("{name: a, strict: true, schema: CLOSED, version: 1}", "wrong-envelope /version"),
+        ("{type: function, name: a.b}", "invalid-name /name"),
         (
             "{messages: [], response_format: {type: json_schema, json_schema: CLOSED}}",
             "wrong-envelope /response_format/json_schema",
@@ -243,6 +248,8 @@ fn a_walk_passes_over_replies_and_requests_for_others() {
         "{model: m, messages: [], keep_alive: 1, tools: [{type: function, function: {name: f, parameters: BAD}}]}",
         "{contents: [], tools: [{functionDeclarations: [{name: f, parameters: BAD}]}]}",
         "[{type: function, name: transfer, inputs: []}]",
+        "[{type: function, name: Math.abs}]",
+        "{messages: [], response_format: BAD}",
     ] {
         assert!(Contents::of(&document(flow).main, false).is_empty(), "{flow}");
     }
@@ -279,6 +286,9 @@ fn what_is_no_schema_is_refused_as_what_it_is() {
         "true",
         "{title: a, description: b, x-note: c}",
         "{type: objet}",
+        "{pattern: a, errorMessage: b}",
+        "{crop: string, yield: number}",
+        "{Crop: CLOSED}",
         "{name: a, version: 1, author: b, properties: {c: {}}}",
         "{$schema: 'https://example.org/meta', self: {}, type: object}",
         "{model: m, input: i}",

@@ -37,6 +37,9 @@ pub(super) fn check(surroundings: &Surroundings<'_>, profile: &Profile, findings
     for misplaced in &surroundings.misplaced {
         report_misplaced(misplaced, findings);
     }
+    for &(member, parameter) in &surroundings.malformed {
+        report_malformed(member, parameter, findings);
+    }
     for &(format, placement) in &surroundings.other_formats {
         check_other_format(format, placement, findings);
     }
@@ -74,6 +77,18 @@ fn report_misplaced(&Misplaced { request, member, api }: &Misplaced<'_>, finding
         }
         _ => {}
     }
+}
+
+fn report_malformed(member: &Member, parameter: &str, findings: &mut Vec<Finding>) {
+    let message = match parameter {
+        "text" => {
+            wrong(findings, member.key_span, "`text` holds a format's fields: move them into `text.format`".to_owned());
+            return;
+        }
+        "tools" => "`tools` holds an object, but needs a list of tools".to_owned(),
+        _ => format!("`{parameter}` holds a string, but needs an object with a `type`"),
+    };
+    wrong(findings, member.value.span, message).api_finds_wrong_type(Parameter::named(parameter));
 }
 
 fn check_other_format(format: &Node, placement: Placement<'_>, findings: &mut Vec<Finding>) {

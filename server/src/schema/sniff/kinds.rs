@@ -37,7 +37,7 @@ pub fn other_kind(root: &Node) -> Option<&'static str> {
     if let Some(kind) = api_description(root).or(openai::is_reply(root).then_some(REPLY)) {
         return Some(kind);
     }
-    if root.members().iter().any(says_what_is_valid) {
+    if root.members().iter().any(says_what_is_valid) || is_sketch(root) {
         return None;
     }
     let has_all = |keys: &[&str]| keys.iter().all(|key| root.field(key).is_some());
@@ -53,6 +53,12 @@ pub fn other_kind(root: &Node) -> Option<&'static str> {
         "data with no constraint of JSON Schema"
     };
     Some(openai::other_provider(root).or_else(listed).unwrap_or(data))
+}
+
+/// `{"yield": "number"}` and `{"Crop": {"type": "object", …}}` were meant as schemas, so the rules get to speak.
+fn is_sketch(root: &Node) -> bool {
+    let describes = |value: &Node| value.as_str().and_then(Types::named).or(Types::declared(value)).is_some();
+    root.members().iter().all(|member| describes(&member.value))
 }
 
 fn api_description(root: &Node) -> Option<&'static str> {
@@ -96,9 +102,7 @@ fn says_what_is_valid(member: &Member) -> bool {
         Enum | AllOf | AnyOf | OneOf | PrefixItems => value.is_array(),
         Items => could_be_schema(value) || value.elements().iter().any(is_subschema),
         Const => true,
-        // Data has these keys too often.
-        Format | Pattern => false,
-        keyword if REFERENCES.has(keyword) => value.as_str().is_some(),
+        keyword if REFERENCES.with(Pattern).has(keyword) => value.as_str().is_some(),
         keyword if HOLDS_ONE.has(keyword) => value.is_bool() || could_be_schema(value),
         keyword => CONSTRAINTS.has(keyword) && (value.as_number().is_some() || value.is_bool()),
     }

@@ -26,7 +26,8 @@ impl<'d> Reader<'_, 'd> {
         let is_other = match outer.text_field("type") {
             Some("text") => false,
             Some("json_object") => is_in_place || outer.members().len() == 1,
-            _ => placement.is_in_request,
+            // Libraries keep a bare schema or a name here, and build the format themselves.
+            _ => placement.is_in_request && placement.has_openai_model,
         };
         if is_other {
             self.contents.openai.other_formats.push((outer, Placement { kind: Kind::JsonSchema, ..placement }));
@@ -42,5 +43,7 @@ fn is_format_field(member: &Member) -> bool {
 /// `{name, schema, strict}`, as it stands under `json_schema`.
 fn is_named_schema(node: &Node) -> bool {
     let has_schema = node.field("schema").is_some_and(|schema| sniff::is_schema(schema) || has_any(node, &["strict"]));
-    has_schema && node.members().len() > 1 && node.members().iter().all(is_format_field)
+    let is_unmistakable = has_any(node, &["name"]) && node.field("strict").is_some_and(Node::is_bool);
+    let has_only_format_fields = node.members().len() > 1 && node.members().iter().all(is_format_field);
+    has_schema && (has_only_format_fields || is_unmistakable && node.field("schema").is_some_and(sniff::is_schema))
 }

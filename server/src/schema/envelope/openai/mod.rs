@@ -94,12 +94,15 @@ pub struct Surroundings<'d> {
     /// Formats that are neither `json_schema` nor plain text.
     pub other_formats: Vec<(&'d Node, Placement<'d>)>,
     pub misplaced: Vec<Misplaced<'d>>,
+    /// Members of a request that hold the wrong sort of value, each with the parameter that it is.
+    pub malformed: Vec<(&'d Member, &'static str)>,
     pub(super) has_request: bool,
 }
 
 impl Surroundings<'_> {
     pub(super) fn is_empty(&self) -> bool {
-        self.other_formats.is_empty() && self.misplaced.is_empty() && self.namespaces.is_empty()
+        let has_fault = !self.misplaced.is_empty() || !self.malformed.is_empty();
+        !has_fault && self.other_formats.is_empty() && self.namespaces.is_empty()
     }
 }
 

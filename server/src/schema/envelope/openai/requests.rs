@@ -53,6 +53,9 @@ impl<'d> Reader<'_, 'd> {
             let fits: &[Api] = if placement.is_in_request { &[] } else { &[Api::Responses] };
             self.format_under(request, member, &member.value, fits, placement);
         }
+        if placement.is_in_request && placement.has_openai_model {
+            self.note_malformed(request, placement);
+        }
         if let Some(tools) = request.field("tools") {
             self.tools(tools, placement);
         }
@@ -64,6 +67,26 @@ impl<'d> Reader<'_, 'd> {
         for (index, item) in items.iter().enumerate().filter(|_| !placement.is_foreign) {
             self.input_item(item, Placement { precedence: index + 1, ..placement });
         }
+    }
+
+    /// Any other string may be a template's placeholder, so it is let be.
+    fn note_malformed(&mut self, request: &'d Node, placement: Placement<'d>) {
+        let is_format_name =
+            |member: &&Member| matches!(member.value.as_str(), Some("json" | "json_object" | "json_schema"));
+        let text = request.entry("text");
+        let suspects = [
+            (request.entry("tools").filter(|tools| tools.value.is_object()), "tools"),
+            (
+                text.filter(|text| text.value.is_object() && has_any(&text.value, &["type", "schema", "json_schema"])),
+                "text",
+            ),
+            (text.and_then(|text| text.value.entry("format")).filter(is_format_name), "text.format"),
+            (
+                request.entry("response_format").filter(is_format_name).filter(|_| placement.api == Some(Api::Chat)),
+                "response_format",
+            ),
+        ];
+        self.contents.openai.malformed.extend(suspects.into_iter().filter_map(|(member, name)| Some((member?, name))));
     }
 
     /// `fits` lists the APIs that have this member.

@@ -3,7 +3,7 @@
 use super::{Api, has_any, object_field};
 use crate::syntax::Node;
 
-const OTHER_MODELS: [&str; 17] = [
+const OTHER_MODELS: [&str; 19] = [
     "claude",
     "gemini",
     "gemma",
@@ -19,7 +19,9 @@ const OTHER_MODELS: [&str; 17] = [
     "command-",
     "glm-",
     "kimi",
-    "phi",
+    "phi-",
+    "phi3",
+    "phi4",
     "sonar",
 ];
 
@@ -33,7 +35,8 @@ pub(super) fn api_of(request: &Node) -> Option<Api> {
     if is_realtime_session(request) {
         return Some(Api::Realtime);
     }
-    let has_stored_prompt = object_field(request, "prompt").is_some_and(|prompt| prompt.field("id").is_some());
+    let prompt_id = object_field(request, "prompt").and_then(|prompt| prompt.text_field("id"));
+    let has_stored_prompt = prompt_id.is_some_and(|id| id.starts_with("pmpt_"));
     let has_model = request.field("model").is_some();
     if has_input && (has_model || has_format) || has_stored_prompt || has_any(request, &["previous_response_id"]) {
         return Some(Api::Responses);

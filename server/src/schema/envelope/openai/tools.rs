@@ -28,7 +28,11 @@ impl<'d> Reader<'_, 'd> {
         if outer.text_field("type") == Some("namespace") {
             return self.namespace(outer, placement);
         }
-        let Some(kind) = kind_of(outer, placement) else { return false };
+        let is_tool_field = |key: &str| matches!(key, "type" | "name" | "description" | "parameters");
+        let could_be_function = outer.text_field("type") == Some("function")
+            && outer.members().iter().all(|member| is_tool_field(&member.key));
+        let assumed = (self.is_named && could_be_function).then_some(Kind::Function);
+        let Some(kind) = kind_of(outer, placement).or(assumed) else { return false };
         self.hold(kind, outer, placement);
         true
     }
