@@ -28,12 +28,16 @@ pub(super) fn encode(codec: &Codec, value: &Node) -> Encoded {
     refuse_unreadable(&answer)?;
     let provider = codec.provider_checks.whole().map_err(cannot_validate)?;
     if !provider.is_valid(&answer) {
-        let mut faults = codec.provider_checks.faults(provider, &answer, &[]);
-        faults.0.iter_mut().for_each(|fault| fault.predicate += ", so the provider schema cannot carry it");
-        return Err(faults);
+        return Err(so_uncarried(codec.provider_checks.faults(provider, &answer, &[])));
     }
-    encoder.confirm(value, &decode::decode(codec, &Node::from(&answer))?)?;
+    encoder.confirm(value, &decode::decode(codec, &Node::from(&answer)).map_err(so_uncarried)?)?;
     Ok(answer)
+}
+
+/// The value is valid, so these faults are those of the one form that the provider schema has for it.
+fn so_uncarried(mut faults: Faults) -> Faults {
+    faults.0.iter_mut().for_each(|fault| fault.predicate += ", so the provider schema cannot carry it");
+    faults
 }
 
 /// Reshapes nest a value deeper and make it longer, and `decode` must still be able to read it.
