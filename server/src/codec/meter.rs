@@ -22,11 +22,11 @@ const LEAST_STEPS_PER_NODE: usize = 2_000;
 const STEPS_PER_REFERENCE: usize = 16;
 
 /// How many subschemas may be open at once: a value's depth times the longest chain of them on one value.
-const MOST_OPEN_SUBSCHEMAS: usize = 1_000_000;
-// The stack that is set aside, with a margin over what an unoptimized build takes.
+const MOST_OPEN_SUBSCHEMAS: usize = 500_000;
+// The stack that is set aside, with a margin. An unoptimized build takes the most.
 const BASE_BYTES: usize = 256 << 10;
 const BYTES_PER_LEVEL: usize = 16 << 10;
-const BYTES_PER_SUBSCHEMA: usize = 1536;
+const BYTES_PER_SUBSCHEMA: usize = if cfg!(debug_assertions) { 3072 } else { 1536 };
 
 thread_local! {
     static STEPS_LEFT: Cell<usize> = const { Cell::new(0) };
@@ -118,7 +118,9 @@ pub(super) fn within_budget(
     translate: impl FnOnce() -> Result<Json, Faults>,
 ) -> Result<Json, Faults> {
     let refuse = |reason: String| Err(Faults::one(Span::GENERATED, reason));
-    let levels = growth * (depth(value) + demands.default_depth + 1);
+    let own_levels = depth(value) + demands.default_depth + 1;
+    // An answer that grows past the deepest nesting is refused before it is validated.
+    let levels = (growth * own_levels).min(MAX_DEPTH + 1).max(own_levels);
     if levels * demands.chain > MOST_OPEN_SUBSCHEMAS {
         return refuse(format!(
             "is nested too deeply for this schema: {levels} levels times a chain of {} references and unions is more \

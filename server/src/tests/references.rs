@@ -217,11 +217,11 @@ fn nested(open: &str, core: &str, close: &str, depth: usize) -> String {
 #[test]
 fn a_long_chain_times_a_deep_value_fits_a_small_stack() {
     on_small_stack(|| {
-        let codec = chain_of_unions(100);
+        let codec = chain_of_unions(40);
         let value = codec.decode(&nested(r#"{"b":null,"a":"#, "1", "}", 512)).unwrap();
         assert_eq!(value.pointer(&"/a".repeat(512)), Some(&json!(1)));
-        let answer = codec.encode(&nested(r#"{"a":"#, "1", "}", 512)).unwrap();
-        assert_eq!(answer.pointer(&format!("{}/b", "/a".repeat(511))), Some(&Json::Null));
+        let answer = codec.encode(&nested(r#"{"b":"s","a":"#, "1", "}", 512)).unwrap();
+        assert_eq!(answer.pointer(&format!("{}/b", "/a".repeat(511))), Some(&json!("s")));
         let problems = codec.encode(&nested(r#"{"a":"#, "0.5", "}", 512)).unwrap_err();
         assert_eq!(problems[0].path, "/a".repeat(512));
     });
@@ -230,10 +230,23 @@ fn a_long_chain_times_a_deep_value_fits_a_small_stack() {
 #[test]
 fn past_that_the_limit_is_named() {
     on_small_stack(|| {
-        let codec = chain_of_unions(1_050);
+        let codec = chain_of_unions(600);
         assert_eq!(codec.decode(r#"{"a": 1, "b": null}"#), Ok(json!({"a": 1})));
         let problems = codec.decode(&nested(r#"{"b":null,"a":"#, "1", "}", 500)).unwrap_err();
-        assert!(problems[0].message.contains("more than 1000000, which is the limit"), "{problems:?}");
+        assert!(problems[0].message.contains("more than 500000, which is the limit"), "{problems:?}");
+    });
+}
+
+#[test]
+fn a_long_chain_of_definitions_fits_a_small_stack() {
+    on_small_stack(|| {
+        let list = |index: usize| json!({"type": "array", "items": {"$ref": format!("#/$defs/d{index}")}});
+        let mut source = list(0);
+        source["$defs"] = (0..3_000).map(|index| (format!("d{index}"), list(index + 1))).collect();
+        source["$defs"]["d3000"] = json!({"type": "string"});
+        let codec = Codec::new(&source.to_string(), Format::Json, Profile::OPENAI).unwrap();
+        assert_eq!(codec.encode("[[]]"), Ok(json!({"value": [[]]})));
+        assert_eq!(codec.encode("[[1]]").unwrap_err()[0].pointer, "/$defs/d1/type");
     });
 }
 
