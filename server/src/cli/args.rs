@@ -128,7 +128,7 @@ pub struct Convert {
     pub file: Option<PathBuf>,
     #[command(flatten)]
     pub models: ModelOptions,
-    /// Print the schema inside a format or a tool, ready to send
+    /// Print the schema inside a format or a tool, ready to send; a list of tools gives a list
     #[arg(long = "as", value_enum, value_name = "KIND")]
     pub packaging: Option<Packaging>,
     /// Which schema of a request to take, or the name to give a bare one
@@ -166,7 +166,7 @@ pub struct Translate {
     /// Read one JSON value per line, and answer each line as it arrives
     #[arg(long)]
     pub lines: bool,
-    /// Which schema of a request or tool list to use
+    /// Which schema of a request or tool list to use, or the name that a bare one was sent under
     #[arg(long)]
     pub name: Option<String>,
 }

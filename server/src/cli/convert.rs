@@ -114,12 +114,12 @@ fn convert_one(
         .map_err(|obstacles| loaded.refuse(&obstacles, Exit::Rejected))?;
     let Some(packaging) = packaging else { return Ok((conversion.provider.clone(), vec![conversion])) };
     let sent = sent_names(&entries, file, false).swap_remove(index);
-    let sent = name.filter(|_| found.name().is_none()).unwrap_or(&sent);
+    let sent = name.filter(|name| found.name().is_none() && !name.is_empty()).unwrap_or(&sent);
     if let Some(own) = found.qualified_name().filter(|own| own != sent) {
         note_new_name(&own, sent);
     }
     note_left_out(packaging.left_out(found).into_iter().map(|key| Quoted(key).to_string()).collect());
-    Ok((packaging.around(&conversion.provider, found, Some(sent), file), vec![conversion]))
+    Ok((packaging.around(&conversion.provider, found, sent), vec![conversion]))
 }
 
 fn note_new_name(own: &str, sent: &str) {

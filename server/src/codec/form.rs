@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use lean_string::LeanStr;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::rewrite::{Cause, NullMeaning, Plan, REST_KEY, Shape, Step};
 use crate::schema::Types;
@@ -103,6 +103,11 @@ impl Forms {
             origin = origin.or(form.origin);
         }
         (form, origin)
+    }
+
+    /// The places where the source says more about a value than the provider schema does.
+    pub fn loosened_origins(&self) -> FxHashSet<Span> {
+        self.0.iter().filter(|form| form.is_loosened).map(|form| form.origin).collect()
     }
 
     /// The branch inside a [`ObjectForm::Case`], or else the form itself.

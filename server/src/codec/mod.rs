@@ -69,7 +69,8 @@ impl Codec {
         });
         drop(schema);
         let as_written = || Schema::new(&document, found.root.clone(), found.purpose(), profile);
-        let source_checks = Validators::of_source(bundle::bundle(&document, found.root, as_written)?)?;
+        let source_checks =
+            Validators::of_source(bundle::bundle(&document, found.root, as_written)?, &forms.loosened_origins())?;
         let provider_checks = Validators::of_provider(&provider)?;
         let root = found.root.span;
         Ok(Self { document, root, provider, forms, branch_types, residuals, source_checks, provider_checks })

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use indexmap::IndexMap;
 use jsonschema::{Draft, PatternOptions, Registry, ValidationOptions};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde_json::{Value as Json, json};
 
 use super::dialect::Content;
@@ -17,7 +17,7 @@ use super::stages::Stages;
 use crate::schema::vocabulary::{DEFINITIONS, HOLDS_SUBSCHEMAS, HOLDS_TABLE, UNIONS};
 use crate::schema::{pattern, walk};
 use crate::stack::{self, Deep};
-use crate::syntax::Keyword::*;
+use crate::syntax::Keyword::{self, *};
 use crate::syntax::{Node, Span, pointer};
 
 const URI: &str = "urn:schema";
@@ -71,28 +71,31 @@ impl Validator {
 }
 
 impl Validators {
-    /// `bundled` has only regular references. Parts are looked up by [`Self::key_of_origin`].
-    pub fn of_source(bundled: Node) -> Result<Self, String> {
-        let validators = Self::new(bundled, |node| Self::key_of_origin(node.span))?;
+    /// `bundled` has only regular references. Its parts are looked up by [`Self::key_of_origin`], and include the
+    /// subschemas at `also`.
+    pub fn of_source(bundled: Node, also: &FxHashSet<Span>) -> Result<Self, String> {
+        let validators = Self::new(bundled, |node| Self::key_of_origin(node.span), also)?;
         validators.whole()?;
         Ok(validators)
     }
 
     /// Parts are looked up by the id of their node.
     pub fn of_provider(provider: &Node) -> Result<Self, String> {
-        Self::new(provider.clone(), Node::id)
+        Self::new(provider.clone(), Node::id, &FxHashSet::default())
     }
 
     pub fn key_of_origin(origin: Span) -> usize {
         origin.start as usize
     }
 
-    fn new(mut root: Node, key: fn(&Node) -> usize) -> Result<Self, String> {
+    fn new(mut root: Node, key: fn(&Node) -> usize, also: &FxHashSet<Span>) -> Result<Self, String> {
         references::refuse_long_chains(&root)?;
 
         let mut pointers = IndexMap::default();
-        index_parts(&root, &mut String::new(), &mut |node, at| {
-            pointers.entry(key(node)).or_insert_with(|| at.to_owned());
+        index_parts(&root, &mut String::new(), &mut |holder, node, at| {
+            if UNIONS.has(holder) || DEFINITIONS.has(holder) || also.contains(&node.span) {
+                pointers.entry(key(node)).or_insert_with(|| at.to_owned());
+            }
         });
         pointers.swap_remove(&Self::key_of_origin(Span::GENERATED));
         references::open_union_loops(&mut root)?;
@@ -164,17 +167,15 @@ pub(super) fn reference(at: &str) -> Json {
     json!({ "$ref": format!("{URI}#{}", utf8_percent_encode(at, ESCAPED)) })
 }
 
-/// Offers each branch and definition with its pointer.
-fn index_parts(node: &Node, at: &mut String, visit: &mut impl FnMut(&Node, &str)) {
+/// Offers each subschema with the keyword that holds it and its pointer.
+fn index_parts(node: &Node, at: &mut String, visit: &mut impl FnMut(Keyword, &Node, &str)) {
     let length = at.len();
     for member in node.members_in(HOLDS_SUBSCHEMAS) {
         pointer::push(at, &member.key);
         let table_length = at.len();
-        let is_part = UNIONS.has(member.keyword) || DEFINITIONS.has(member.keyword);
+
         let mut enter = |at: &mut String, child: &Node| {
-            if is_part {
-                visit(child, at);
-            }
+            visit(member.keyword, child, at);
             index_parts(child, at, visit);
             at.truncate(table_length);
         };

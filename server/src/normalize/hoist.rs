@@ -180,12 +180,13 @@ impl Hoister {
 
 /// The irregular references that no longer lead to what they led to in `before`.
 pub(super) fn disturbed(before: &Schema<'_>, after: &Schema<'_>) -> Vec<Span> {
-    let mut has_foreign_reference = false;
-    walk::each_node(&after.root, &mut |node| {
-        has_foreign_reference |= node.get(Ref).is_some_and(|reference| !after.document.is_in_main(reference.span));
+    // A merge can copy from another file, whose references and dialect mean something else here.
+    let is_foreign = |node: &Node| !after.document.is_in_main(node.span);
+    let has_misread_copy = walk::any_node(&after.root, |node| {
+        node.get(Ref).is_some_and(is_foreign) || before.references.are_entangled && node.children().any(is_foreign)
     });
     let is_disturbed = |&(reference, old): &(Span, &Target)| match after.references.irregular(reference) {
-        _ if old.reach == Reach::OtherFile => has_foreign_reference,
+        _ if old.reach == Reach::OtherFile => has_misread_copy,
         Some(Ok(new)) => {
             new.node.span != old.node.span || after.admits_null(&new.node) != before.admits_null(&old.node)
         }

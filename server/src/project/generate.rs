@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::files::{self, Text};
 use super::writes::Change;
-use super::{Workspace, provider_file};
+use super::{Workspace, provider_file, setup};
 use crate::normalize::convert_document;
 use crate::normalize::preview::ShapeWords;
 use crate::profile::Profile;
@@ -32,6 +32,10 @@ pub(super) fn review_source(
     findings: &mut Vec<Finding>,
 ) -> Option<Change> {
     let (root, name) = (document.main.root.span, workspace.display(output));
+    if document.main.format == Format::JsonLines {
+        findings.push(Finding::new(&UNCONVERTIBLE, root, setup::LINES_ARE_NO_SOURCE.to_owned()));
+        return None;
+    }
     // What is in another file is shown at the root, with its place.
     let finding = |rule, at: Span, message: String| match document.source_of(at) {
         source if source.base == 0 => Finding::new(rule, at.or(root), message),

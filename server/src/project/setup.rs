@@ -7,8 +7,12 @@ use super::files::{self, Text};
 use super::writes::{Change, WriteError, Written};
 use super::{Analysis, Workspace};
 use crate::normalize::convert_document;
+use crate::syntax::Format;
 
 pub const SETUP_TITLE: &str = "Keep this file as the source and generate the provider schema";
+
+pub(super) const LINES_ARE_NO_SOURCE: &str =
+    "a provider file holds one document, so JSON Lines cannot be its source: use `schema-lsp convert`";
 
 pub struct NewSource {
     pub path: PathBuf,
@@ -31,6 +35,9 @@ impl NewSource {
         let (Some(path), Some(document)) = (&analysis.input.path, &analysis.document) else {
             return Err("only a saved file that parses can be a source".to_owned());
         };
+        if analysis.input.format == Format::JsonLines {
+            return Err(LINES_ARE_NO_SOURCE.to_owned());
+        }
         let (provider, _) = convert_document(document, &analysis.contents(), analysis.profile)
             .map_err(|obstacles| obstacles.into_iter().next().map(|obstacle| obstacle.message).unwrap_or_default())?;
         Ok(Self {

@@ -108,21 +108,12 @@ impl Menu<'_> {
     }
 
     fn add_fixes(&mut self, finding: &Finding) {
-        if let Some(fix) = finding.fix.as_ref().filter(|_| self.may_edit) {
-            self.add(
-                fix.full_title().into_owned(),
-                CodeActionKind::QUICKFIX,
-                Some(finding),
-                Job::Fix(Key::of(finding)),
-            );
-        }
-        if let Some(suggestion) = finding.suggestion.as_ref().filter(|_| self.analysis.input.format != Format::Yaml) {
-            self.add(
-                suggestion.full_title().into_owned(),
-                CodeActionKind::QUICKFIX,
-                Some(finding),
-                Job::Suggest(Key::of(finding)),
-            );
+        let fix = finding.fix.as_ref().filter(|_| self.may_edit).map(|fix| (fix, Job::Fix(Key::of(finding))));
+        let suggestion = finding.suggestion.as_ref().filter(|_| self.analysis.input.format != Format::Yaml);
+        let suggestion = suggestion.map(|suggestion| (suggestion, Job::Suggest(Key::of(finding))));
+        let in_order = if finding.suggestion_comes_first { [suggestion, fix] } else { [fix, suggestion] };
+        for (fix, job) in in_order.into_iter().flatten() {
+            self.add(fix.full_title().into_owned(), CodeActionKind::QUICKFIX, Some(finding), job);
         }
     }
 
@@ -151,7 +142,8 @@ impl Menu<'_> {
                 .as_ref()
                 .is_some_and(|fix| fix.effect >= Effect::Reshapes && !fix.is_safe() || !analysis.is_editable())
         };
-        match findings.iter().find(would_lose).filter(|_| analysis.input.path.is_some()) {
+        let can_be_source = analysis.input.path.is_some() && analysis.input.format != Format::JsonLines;
+        match findings.iter().find(would_lose).filter(|_| can_be_source) {
             Some(stale) if analysis.settings.generates.is_some() => {
                 self.add_command("Generate the provider file", commands::GENERATE, stale)
             }

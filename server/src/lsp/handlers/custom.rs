@@ -10,6 +10,7 @@ use crate::normalize::preview::Preview;
 use crate::normalize::{Conversion, Packaging};
 use crate::rules::Finding;
 use crate::schema::envelope::Found;
+use crate::schema::envelope::openai::sent_names;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -136,10 +137,14 @@ fn schema_at(revision: &Revision, position: Option<Position>) -> Result<(Found<'
 }
 
 pub fn convert(revision: &Revision, params: &ConvertParams) -> Option<Json> {
-    let name = &revision.analysis()?.input.name;
+    let analysis = revision.analysis()?;
+    let file = &analysis.input.name;
     Some(match schema_at(revision, params.position) {
         Ok((found, Conversion { provider, .. })) => {
-            let packaged = params.packaging.map(|packaging| packaging.around(&provider, &found, None, name));
+            let entries = analysis.contents().entries();
+            let index = entries.iter().position(|entry| entry.root.span == found.root.span)?;
+            let name = sent_names(&entries, file, false).swap_remove(index);
+            let packaged = params.packaging.map(|packaging| packaging.around(&provider, &found, &name));
             json!({ "text": packaged.unwrap_or(provider).pretty() })
         }
         Err(reason) => json!({ "error": reason }),

@@ -114,7 +114,7 @@ impl Lister<'_, '_> {
             self.renamed.insert((own_name, name.clone()));
         }
         self.left_out.extend(self.packaging.left_out(found).iter().map(|key| Quoted(key).to_string()));
-        Ok(vec![self.packaging.around(&provider.unwrap_or_else(empty_parameters), found, Some(name), "")])
+        Ok(vec![self.packaging.around(&provider.unwrap_or_else(empty_parameters), found, name)])
     }
 
     fn keep_if(&mut self, fits: bool, tool: Node) -> Vec<Node> {

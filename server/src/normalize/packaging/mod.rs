@@ -4,7 +4,7 @@ mod listing;
 
 use serde::Deserialize;
 
-use crate::schema::envelope::openai::{Kind, respelt, source_name};
+use crate::schema::envelope::openai::{Kind, respelt};
 use crate::schema::envelope::{Found, Holder};
 use crate::syntax::Keyword::{Description, Title};
 use crate::syntax::{Member, Node};
@@ -32,10 +32,7 @@ impl Packaging {
         matches!(self, Self::Tool | Self::ChatTool)
     }
 
-    /// The name is `wanted`, or else the schema's own, its title, or its file's.
-    pub fn around(self, provider: &Node, found: &Found<'_>, wanted: Option<&str>, file: &str) -> Node {
-        let own_name = found.qualified_name().filter(|name| !name.is_empty());
-        let name = wanted.filter(|name| !name.is_empty()).or(own_name.as_deref()).unwrap_or(source_name(found, file));
+    pub fn around(self, provider: &Node, found: &Found<'_>, name: &str) -> Node {
         let (kind, schema_key) = if self.is_tool() { ("function", "parameters") } else { ("json_schema", "schema") };
         let holder = found.holder.as_ref();
         let descriptions = [

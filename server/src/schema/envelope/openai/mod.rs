@@ -6,7 +6,7 @@ mod requests;
 mod signs;
 mod tools;
 
-pub use names::{choose, is_name_character, respelt, sent_names, source_name};
+pub use names::{choose, is_name_character, respelt, sent_names};
 pub use signs::{is_reply, other_provider};
 
 use super::{Contents, Holder, Purpose};

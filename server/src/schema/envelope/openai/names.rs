@@ -20,7 +20,7 @@ pub fn respelt(name: &str) -> String {
 }
 
 /// The schema's own name, its title, or its file's name.
-pub fn source_name<'n>(found: &Found<'n>, file: &'n str) -> &'n str {
+fn source_name<'n>(found: &Found<'n>, file: &'n str) -> &'n str {
     let stem = Path::new(file).file_name().and_then(|name| name.to_str()?.split('.').next());
     let names = [found.name(), found.root.text(Title), stem.filter(|stem| !stem.starts_with('<'))];
     names.into_iter().flatten().find(|name| !name.is_empty()).unwrap_or("answer")
