@@ -36,6 +36,7 @@ GOALS = {
     "safe-fix": 100.0,
     "encoded": 93.5,
     "round-trip": 99.9,
+    "nulls-kept": 100.0,
     "native": 98.0,
     "sound": 100.0,
     "foretold": 99.5,
@@ -164,6 +165,12 @@ def slots(value: Any) -> Iterator[tuple[Any, Any]]:
             yield from slots(value[key])
 
 
+def nulls_kept(value: Any, decoded: Any) -> bool:
+    if isinstance(value, dict) and isinstance(decoded, dict):
+        return all(key in decoded and nulls_kept(item, decoded[key]) for key, item in value.items())
+    return not isinstance(value, list) or all(nulls_kept(*two) for two in zip(value, decoded, strict=False))
+
+
 def leaves(value: Any) -> Counter[str]:
     scalars = (parent[key] for parent, key in slots([value]))
     return Counter(json.dumps(s) for s in scalars if s is not None and not isinstance(s, dict | list))
@@ -241,7 +248,9 @@ def judge_conversion(binary: str, source: Path, provider: Any) -> Iterator[Mark]
     left = [what for known, what in subset.problems(parse(fixed.read_text())) if known]
     left += [finding["rule"] for finding in errors(binary, fixed)]
     yield Mark("fixed", not left, "; ".join(left[:2]))
-    yield Mark("same-rules", converted(binary, fixed) == provider)
+    # A fix in place only requires a nullable property, where a conversion keeps null and absence apart.
+    if "__null__" not in json.dumps(provider):
+        yield Mark("same-rules", converted(binary, fixed) == provider)
 
 
 def judge_codec(binary: str, source: Path, safe: Path, provider: Any, case: dict[str, Any]) -> Iterator[Mark]:
@@ -263,6 +272,9 @@ def judge_codec(binary: str, source: Path, safe: Path, provider: Any, case: dict
     for (value, answer, fits), result in zip(pairs, results):
         same = result["status"] == "ok" and came_back(without_nulls(value), without_nulls(result["value"]), defaults)
         yield Mark("round-trip", fits and same, json.dumps(result)[:120])
+        # Where null is a default, it means what absence means.
+        if same and value != without_nulls(value) and None not in defaults:
+            yield Mark("nulls-kept", nulls_kept(value, result["value"]), json.dumps(result)[:120])
         if scalars := leaves(value):
             yield Mark("native", (scalars & leaves(answer)).total() / scalars.total())
 
@@ -341,6 +353,8 @@ def report(cases: Iterator[tuple[str, list[Mark]]], figures: list[str], show: in
     short = []
     for figure in figures:
         count = len(marks[figure])
+        if not count and figure == "nulls-kept":  # A small sample may hold no null.
+            continue
         share = 100 * sum(mark.passed for _, mark in marks[figure]) / count if count else 0.0
         print(f"{figure:<11}{share:8.2f}% of {count:<7} goal {GOALS[figure]}%")
         for name, mark in [row for row in marks[figure] if not row[1].passed][:show]:
