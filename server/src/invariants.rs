@@ -3,12 +3,12 @@
 
 use std::path::PathBuf;
 
-use crate::normalize::Selection;
 use crate::project::files::Text;
 use crate::project::{Analysis, Input, Workspace};
-use crate::rules::{Finding, Severity};
-use crate::syntax::{Format, apply_edits};
 use crate::{Codec, Profile};
+use schema_lsp_core::lower::Selection;
+use schema_lsp_core::rules::{Finding, Severity};
+use schema_lsp_core::syntax::{Notation, apply_edits};
 
 pub(crate) fn analyze(text: &str, profile: &'static Profile) -> Analysis {
     analyze_at(None, text, profile)
@@ -16,8 +16,13 @@ pub(crate) fn analyze(text: &str, profile: &'static Profile) -> Analysis {
 
 /// With a `path`, references to the files beside it are followed.
 pub(crate) fn analyze_at(path: Option<PathBuf>, text: &str, profile: &'static Profile) -> Analysis {
-    let input =
-        Input { name: String::new(), path, text: Text::new(text.to_owned()), format: Format::Jsonc, is_named: true };
+    let input = Input {
+        name: String::new(),
+        path,
+        text: Text::new(text.to_owned()),
+        notation: Notation::Jsonc,
+        is_named: true,
+    };
     Workspace::new(Vec::new(), Some(profile))
         .analyze(input, Default::default())
         .unwrap_or_else(|| analyze("{}", profile))
@@ -38,12 +43,12 @@ pub(crate) fn fixed(before: &Analysis, selection: &Selection) -> Analysis {
 }
 
 pub(crate) fn only(finding: &Finding) -> Selection {
-    Selection::Only(Selection::keys([finding]))
+    Selection::only([finding])
 }
 
 /// Every finding has a place in the text.
-pub fn checking(text: &str, format: Format, profile: &'static Profile) {
-    for finding in crate::check(text, format, profile) {
+pub fn checking(text: &str, notation: Notation, profile: &'static Profile) {
+    for finding in crate::check(text, notation, profile) {
         assert!(finding.line <= text.len() + 1 && !finding.message.is_empty(), "{finding:?}");
     }
 }
@@ -57,7 +62,7 @@ pub(crate) fn fixing_analysis(analysis: &Analysis) {
     let text = &analysis.input.text.content;
     for finding in analysis.findings.iter().take(6) {
         fixed(analysis, &only(finding));
-        fixed(analysis, &Selection::Suggestion((finding.rule.code, finding.at)));
+        fixed(analysis, &Selection::Suggestion(finding.key()));
     }
     // A schema with malformed keywords or lost references has no final state to reach, and a fix can
     // move a finding out from under a suppression.
@@ -82,21 +87,21 @@ pub(crate) fn fixing_analysis(analysis: &Analysis) {
 }
 
 /// A provider schema has no error, and converts to itself.
-pub fn converting(text: &str, format: Format, profile: &'static Profile) {
+pub fn converting(text: &str, notation: Notation, profile: &'static Profile) {
     let is_bare = |provider: &serde_json::Value| provider["type"] == "object" && provider.get("properties").is_some();
-    let Some(provider) = crate::convert(text, format, profile).ok().filter(is_bare) else { return };
+    let Some(provider) = crate::convert(text, notation, profile).ok().filter(is_bare) else { return };
     let written = provider.to_string();
-    let mut errors = crate::check(&written, Format::Json, profile);
+    let mut errors = crate::check(&written, Notation::Json, profile);
     errors.retain(|finding| finding.severity == Severity::Error && finding.rule != "input-limit");
     assert!(errors.is_empty(), "{errors:?} in the conversion of:\n{text}\n{written}");
-    if let Ok(again) = crate::convert(&written, Format::Json, profile) {
+    if let Ok(again) = crate::convert(&written, Notation::Json, profile) {
         assert_eq!(again.to_string(), written, "the conversion is not stable for:\n{text}");
     }
 }
 
 /// Whatever encodes also decodes, and a refusal always has a reason.
 pub fn translating(schema: &str, data: &str, profile: &'static Profile) {
-    let Ok(codec) = Codec::new(schema, Format::Jsonc, profile) else { return };
+    let Ok(codec) = Codec::new(schema, Notation::Jsonc, profile) else { return };
     assert!(
         codec.decode(data).err().is_none_or(|problems| !problems.is_empty()),
         "no reason for {data} under:\n{schema}"

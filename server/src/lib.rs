@@ -27,29 +27,21 @@
 
 #![warn(missing_docs)]
 
-mod api;
 mod cli;
-mod codec;
+
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod invariants;
 mod lsp;
 mod models;
-mod normalize;
-mod profile;
+
 mod project;
-mod rewrite;
-mod rules;
-mod schema;
-mod stack;
-mod syntax;
+
 #[cfg(test)]
 mod tests;
 
-pub use api::{Diagnostic, Unconvertible, check, convert};
 #[doc(hidden)]
 pub use cli::run;
-pub use codec::{Codec, Problem};
-pub use profile::Profile;
-pub use rules::Severity;
-pub use syntax::Format;
+pub use schema_lsp_core::{
+    Codec, Diagnostic, Notation as Format, Problem, Profile, Severity, Unconvertible, check, convert,
+};

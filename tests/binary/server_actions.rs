@@ -20,9 +20,9 @@ fn a_finding_offers_its_fix_its_alternatives_and_the_larger_ones() {
     assert_eq!(
         titles("\"source\""),
         [
-            "Make it required and nullable (changes the answer's shape)",
+            "Make it required and nullable (null stands for absence)",
             "Make it required, without allowing null",
-            "Apply all safe fixes",
+            "Apply all safe fixes (null stands for absence)",
             whole,
             "Ignore `optional-property` here"
         ]

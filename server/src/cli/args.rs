@@ -6,8 +6,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 
 use super::report::ReportFormat;
-use crate::normalize::Packaging;
-use crate::profile::Profile;
+use schema_lsp_core::provider::Profile;
+use schema_lsp_core::provider::openai::Packaging;
 
 /// Finds what OpenAI's strict mode refuses in a JSON Schema, fixes it, and decodes the answers.
 ///
@@ -130,10 +130,36 @@ pub struct Convert {
     pub models: ModelOptions,
     /// Print the schema inside a format or a tool, ready to send; a list of tools gives a list
     #[arg(long = "as", value_enum, value_name = "KIND")]
-    pub packaging: Option<Packaging>,
+    pub packaging: Option<PackagingName>,
     /// Which schema of a request to take, or the name to give a bare one
     #[arg(long)]
     pub name: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum PackagingName {
+    /// The `text.format` of a Responses request
+    #[value(alias = "responses-format")]
+    Responses,
+    /// The `response_format` of a Chat Completions request
+    #[value(alias = "chat-format")]
+    Chat,
+    /// A function tool for Responses
+    #[value(alias = "function")]
+    Tool,
+    /// A function tool for Chat Completions
+    ChatTool,
+}
+
+impl From<PackagingName> for Packaging {
+    fn from(name: PackagingName) -> Self {
+        match name {
+            PackagingName::Responses => Self::Responses,
+            PackagingName::Chat => Self::Chat,
+            PackagingName::Tool => Self::Tool,
+            PackagingName::ChatTool => Self::ChatTool,
+        }
+    }
 }
 
 #[derive(Args)]

@@ -6,12 +6,13 @@ use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::source::{self, Loaded};
+use super::input::{self, Loaded};
 use super::{Exit, Stop, args, complain};
-use crate::codec::reply::{Outcome, Reply};
-use crate::codec::{Codec, CodecSet, Problem};
 use crate::project::Workspace;
-use crate::syntax::{MAX_BYTES, Quoted, SyntaxError};
+use schema_lsp_core::codec::reply::{Outcome, Reply};
+use schema_lsp_core::codec::{Codec, CodecSet, Problem};
+use schema_lsp_core::limits::MAX_BYTES;
+use schema_lsp_core::syntax::{Quoted, SyntaxError};
 
 pub fn decode(options: &args::Decode, workspace: &Workspace) -> Result<Exit, Stop> {
     let codecs = compile(&options.common, workspace)?;
@@ -33,8 +34,7 @@ fn only(codecs: CodecSet) -> Result<Codec, String> {
 }
 
 fn compile(options: &args::Translate, workspace: &Workspace) -> Result<CodecSet, Stop> {
-    if options.schema.as_deref().is_some_and(source::is_stdin) && options.input.as_deref().is_none_or(source::is_stdin)
-    {
+    if options.schema.as_deref().is_some_and(input::is_stdin) && options.input.as_deref().is_none_or(input::is_stdin) {
         return Err("the schema and the input cannot both come from standard input".to_owned().into());
     }
     let loaded = Loaded::open(options.schema.as_deref(), &options.models, workspace, Exit::Failed)?;
@@ -50,9 +50,9 @@ fn compile(options: &args::Translate, workspace: &Workspace) -> Result<CodecSet,
 
 fn translate(options: &args::Translate, translate: impl Fn(&str) -> Reply) -> Result<Exit, Stop> {
     let path = options.input.as_deref().unwrap_or(Path::new("-"));
-    let unreadable = |error: io::Error| Stop::Failed(source::unreadable(path, &error));
+    let unreadable = |error: io::Error| Stop::Failed(input::unreadable(path, &error));
     let bytes: Box<dyn Read> =
-        if source::is_stdin(path) { Box::new(io::stdin()) } else { Box::new(File::open(path).map_err(unreadable)?) };
+        if input::is_stdin(path) { Box::new(io::stdin()) } else { Box::new(File::open(path).map_err(unreadable)?) };
     let mut input = BufReader::with_capacity(
         1 << 16,
         DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes),

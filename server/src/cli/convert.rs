@@ -8,15 +8,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::args::{self, PreviewFormat};
-use super::source::Loaded;
+use super::input::Loaded;
 use super::{Exit, Stop, counted, note};
-use crate::normalize::preview::Preview;
-use crate::normalize::{Conversion, Packaging, convert_document};
 use crate::project::Workspace;
-use crate::rules::{self, Severity};
-use crate::schema::envelope::openai::{choose, sent_names};
-use crate::schema::envelope::{Contents, Found};
-use crate::syntax::{Format, LineColumn, Lines, Node, Quoted, Span, printable};
+use schema_lsp_core::lower::preview::Preview;
+use schema_lsp_core::lower::{Conversion, convert_document};
+use schema_lsp_core::provider::names::{choose, sent_names};
+use schema_lsp_core::provider::openai::Packaging;
+use schema_lsp_core::provider::{Contents, Found};
+use schema_lsp_core::rules::{self, Severity};
+use schema_lsp_core::syntax::{LineColumn, Lines, Node, Notation, Quoted, Span, printable};
 
 /// Fails if there is nothing to convert, with `exit` where lines do not parse.
 pub(super) fn contents_of<'l>(loaded: &'l Loaded<'_>, exit: Exit) -> Result<Contents<'l>, Stop> {
@@ -32,9 +33,9 @@ pub(super) fn contents_of<'l>(loaded: &'l Loaded<'_>, exit: Exit) -> Result<Cont
 pub fn convert(options: &args::Convert, workspace: &Workspace) -> Result<Exit, Stop> {
     let loaded = Loaded::open(options.file.as_deref(), &options.models, workspace, Exit::Rejected)?;
     let contents = contents_of(&loaded, Exit::Rejected)?;
-    let has_listing = !contents.openai.tool_lists.is_empty() || !contents.openai.namespaces.is_empty();
+    let has_listing = contents.openai.lists_tools();
     let name = options.name.as_deref();
-    let (output, conversions) = match (options.packaging, name) {
+    let (output, conversions) = match (options.packaging.map(Packaging::from), name) {
         (None, None) => convert_whole(&loaded, &contents)?,
         (Some(packaging), None) if packaging.is_tool() && has_listing => {
             convert_listing(&loaded, &contents, packaging)?
@@ -42,7 +43,7 @@ pub fn convert(options: &args::Convert, workspace: &Workspace) -> Result<Exit, S
         (packaging, _) => convert_one(&loaded, &contents, packaging, name)?,
     };
     let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    if loaded.document.main.format == Format::JsonLines && options.packaging.is_none() && name.is_none() {
+    if loaded.document.main.notation == Notation::JsonLines && options.packaging.is_none() && name.is_none() {
         output.elements().iter().try_for_each(|line| writeln!(stdout, "{line}"))?;
     } else {
         serde_json::to_writer_pretty(&mut stdout, &output).map_err(io::Error::from)?;
@@ -69,11 +70,11 @@ fn convert_whole(loaded: &Loaded<'_>, contents: &Contents<'_>) -> Converted {
         .map_err(|obstacles| loaded.refuse(&obstacles, Exit::Rejected))?;
     // What only the user can mend, such as a name that their code dispatches on.
     let mut left = Vec::new();
-    rules::envelope::check(&Contents::of_tree(&output, source.format, true), loaded.profile, &mut left);
+    rules::envelope::check(&Contents::of_tree(&output, source.notation, true), loaded.profile, &mut left);
     left.retain(|finding| finding.severity != Severity::Hint);
     left.iter_mut().for_each(|finding| finding.severity = Severity::Warning);
     rules::sort(&mut left);
-    rules::envelope::repeats::fold(source, &mut left);
+    rules::repeats::fold(source, &mut left);
     loaded.show(&left);
     Ok((output, conversions))
 }
@@ -90,10 +91,10 @@ fn convert_listing(loaded: &Loaded<'_>, contents: &Contents<'_>, packaging: Pack
         }
     }
     if !obstacles.is_empty() {
-        rules::envelope::repeats::fold(&loaded.document.main, &mut obstacles);
+        rules::repeats::fold(&loaded.document.main, &mut obstacles);
         return Err(loaded.refuse(&obstacles, Exit::Rejected));
     }
-    let listing = packaging.listing(contents, &providers, &loaded.document.main.name)?;
+    let listing = packaging.listing(&contents.openai, &contents.entries(), &providers, &loaded.document.main.name)?;
     for (own, sent) in &listing.renamed {
         note_new_name(own, sent);
     }
@@ -155,7 +156,7 @@ fn pick(entries: &[Found<'_>], file: &str, name: Option<&str>) -> Result<usize, 
 }
 
 #[derive(Serialize)]
-struct Place<'d> {
+struct FilePosition<'d> {
     file: Cow<'d, str>,
     start: LineColumn,
 }
@@ -166,11 +167,11 @@ pub fn preview(options: &args::Preview, workspace: &Workspace) -> Result<Exit, S
     let mut cursors = FxHashMap::default();
     let mut place = |span: Span| {
         if let Some((file, start)) = loaded.place_in_model(span) {
-            return Place { file: file.into(), start };
+            return FilePosition { file: file.into(), start };
         }
-        let source = document.source_of(span);
+        let source = document.file_of(span);
         let lines = cursors.entry(source.base).or_insert_with(|| Lines::new(&source.text));
-        Place {
+        FilePosition {
             file: source.name.as_str().into(),
             start: lines.locate(document.highlight(span).start as usize - source.base),
         }
@@ -178,19 +179,22 @@ pub fn preview(options: &args::Preview, workspace: &Workspace) -> Result<Exit, S
     let mut previews = Vec::new();
     let mut shown = FxHashSet::default();
     for found in contents_of(&loaded, Exit::Rejected)?.schemas() {
-        if document.main.format == Format::JsonLines && !shown.insert((found.qualified_name(), found.root.compact())) {
+        if document.main.notation == Notation::JsonLines
+            && !shown.insert((found.qualified_name(), found.root.compact()))
+        {
             continue;
         }
         let conversion = Conversion::of(document, &found, loaded.profile)
             .map_err(|obstacles| loaded.refuse(&obstacles, Exit::Rejected))?;
-        previews.push(Preview::new(document, &found, &conversion, loaded.profile, &mut place));
+        previews.push(Preview::new(document, &found, &conversion, &mut place));
     }
     let text = if options.format == PreviewFormat::Json {
         let report = std::collections::BTreeMap::from([("schemas", previews)]);
         serde_json::to_string_pretty(&report).map_err(io::Error::from)? + "\n"
     } else {
-        let locate =
-            |place: &Place<'_>| format!("{}:{}:{}", printable(&place.file), place.start.line, place.start.column);
+        let locate = |place: &FilePosition<'_>| {
+            format!("{}:{}:{}", printable(&place.file), place.start.line, place.start.column)
+        };
         previews
             .iter()
             .flat_map(|preview| preview.to_lines(locate))

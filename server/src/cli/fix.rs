@@ -5,14 +5,14 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::args::Check;
+use super::input::is_stdin;
 use super::report::Patch;
-use super::source::is_stdin;
-use crate::normalize::{Fixed, Selection};
 use crate::project::setup::NewSource;
 use crate::project::writes::Change;
 use crate::project::{Analysis, Input, Workspace};
-use crate::rules::{Finding, Severity};
-use crate::syntax::{Format, Lines, apply_edits, printable, shorten};
+use schema_lsp_core::lower::{Fixed, Selection};
+use schema_lsp_core::rules::{Finding, Severity};
+use schema_lsp_core::syntax::{Lines, Notation, apply_edits, printable, shorten};
 
 /// What fixing one file did, or would do.
 #[derive(Default)]
@@ -64,7 +64,7 @@ impl Fixer<'_> {
         }
         if !is_stdin(path) {
             changes.intent = self.generation(analysis, changes);
-        } else if analysis.input.format == Format::Yaml {
+        } else if analysis.input.notation == Notation::Yaml {
             return Err("YAML is not rewritten in place: use `schema-lsp convert`".to_owned());
         }
         Ok(None)
@@ -154,7 +154,7 @@ fn dropped(before: &Analysis, fixed: &Fixed) -> Vec<String> {
         let line =
             document.is_in_main(origin).then(|| format!(" (was line {})", lines.locate(origin.start as usize).line));
         let place =
-            format!("{}#{}{}", document.source_of(origin).name, document.pointer(origin), line.unwrap_or_default());
+            format!("{}#{}{}", document.file_of(origin).name, document.pointer(origin), line.unwrap_or_default());
         checks.push(printable(&format!("{place}: {}", shorten(&residual.check, 200))).into_owned());
     }
     checks

@@ -6,19 +6,21 @@ mod codec;
 mod convert;
 mod explain;
 mod fix;
+mod input;
 mod lone_model;
 mod models;
 mod report;
-mod source;
 
 use std::io::{self, Write};
 
 use args::{Arguments, Command};
 use clap::{CommandFactory, Parser};
 
+use crate::lsp;
 use crate::project::{Workspace, files};
-use crate::syntax::{counted, printable};
-use crate::{lsp, stack};
+use schema_lsp_core::Profile;
+use schema_lsp_core::stack;
+use schema_lsp_core::syntax::{counted, printable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Exit {
@@ -101,7 +103,9 @@ fn dispatch(arguments: Arguments) -> Result<Exit, Stop> {
         Some(Command::Preview(options)) => convert::preview(&options, &workspace),
         Some(Command::Decode(options)) => codec::decode(&options, &workspace),
         Some(Command::Encode(options)) => codec::encode(&options, &workspace),
-        Some(Command::Explain { rule, all }) => explain::run(rule.as_deref(), all),
+        Some(Command::Explain { rule, all }) => {
+            explain::run(rule.as_deref(), all, arguments.profile.unwrap_or(Profile::OPENAI))
+        }
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "schema-lsp", &mut script);

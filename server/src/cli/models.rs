@@ -8,10 +8,10 @@ use indexmap::IndexSet;
 use super::args::ModelOptions;
 use super::report::{FileReport, ReportFormat};
 use super::{Stop, note};
-use crate::models::{self, Extractor, Language, Location, Model, ModelFinding, Target, Wanted};
+use crate::models::{self, Extractor, Language, Location, Model, ModelFinding, ModelName, Wanted};
 use crate::project::config::{self, Settings};
 use crate::project::{Workspace, files};
-use crate::syntax::{Quoted, printable};
+use schema_lsp_core::syntax::{Quoted, printable};
 
 #[derive(Default)]
 pub struct Gathered {
@@ -41,7 +41,7 @@ pub fn gather(options: &ModelOptions, wanted: Wanted, workspace: &Workspace) -> 
 }
 
 /// Tells the user what is checked differently, or not at all.
-fn worth_checking(target: &Target, mut models: Vec<Model>, sdk_absence: Option<String>) -> Vec<Model> {
+fn worth_checking(target: &ModelName, mut models: Vec<Model>, sdk_absence: Option<String>) -> Vec<Model> {
     let remark = |text: String| note(&printable(&format!("note: {target}: {text}")));
     if let Some(cause) = sdk_absence {
         let generator = target.language.generator();
@@ -55,13 +55,13 @@ fn worth_checking(target: &Target, mut models: Vec<Model>, sdk_absence: Option<S
     models
 }
 
-fn targets(options: &ModelOptions, workspace: &Workspace) -> Result<IndexSet<Target>, Stop> {
+fn targets(options: &ModelOptions, workspace: &Workspace) -> Result<IndexSet<ModelName>, Stop> {
     let here = workspace.absolute(Path::new("."));
     let mut targets = IndexSet::new();
     for (language, flags) in [(Language::Python, &options.python), (Language::Zod, &options.zod)] {
         for written in flags {
             if !written.is_empty() {
-                targets.insert(Target::parse(language, written, &here));
+                targets.insert(ModelName::parse(language, written, &here));
                 continue;
             }
             let config = workspace.config_for(&here).map_err(|error| error.to_string())?;
@@ -72,7 +72,7 @@ fn targets(options: &ModelOptions, workspace: &Workspace) -> Result<IndexSet<Tar
                 let key = language.key();
                 return Err(format!("--{key} needs a target, or a `{key}` list in {}", config::FILE_NAME).into());
             };
-            targets.extend(list.iter().map(|written| Target::parse(language, written, root)));
+            targets.extend(list.iter().map(|written| ModelName::parse(language, written, root)));
         }
     }
     Ok(targets)

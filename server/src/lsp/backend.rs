@@ -44,7 +44,7 @@ impl Backend {
         self.with(&params.text_document.uri.clone(), move |revision| custom::preview(revision, &params)).await
     }
 
-    pub async fn status(&self, params: custom::Target) -> Result<Option<Json>> {
+    pub async fn status(&self, params: custom::DocumentParams) -> Result<Option<Json>> {
         self.with(&params.text_document.uri, custom::status).await
     }
 

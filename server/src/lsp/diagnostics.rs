@@ -6,8 +6,8 @@ use tower_lsp::lsp_types::{DiagnosticSeverity, Range, Url};
 use super::NAME;
 use super::positions::Change;
 use super::revision::Revision;
-use crate::rules::{Finding, Severity};
-use crate::syntax::{Document, Span};
+use schema_lsp_core::rules::{Finding, Severity};
+use schema_lsp_core::syntax::{Document, Span};
 
 const MOST_SHOWN: usize = 1000;
 
@@ -42,11 +42,10 @@ impl Shown {
     pub fn new(finding: &Finding, document: Option<&Document>) -> Self {
         let highlight = |span| document.map_or(span, |document| document.highlight(span));
         let is_here = |&(span, _): &(Span, &str)| document.is_some_and(|document| document.is_in_main(span));
-        let mut message = String::with_capacity(finding.message.len() + 128);
-        message.push_str(&finding.message);
-        if let Some(wording) = &finding.api_error {
-            message.push_str("\nThe API reports this as: ");
-            wording.append_to(&mut message);
+        let (mut message, mut wording) = (String::with_capacity(256), String::new());
+        finding.append_message(&mut message);
+        if finding.append_api_error(&mut wording) {
+            message.extend(["\nThe API reports this as: ", &wording]);
         }
         Self {
             span: highlight(finding.at),

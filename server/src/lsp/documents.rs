@@ -12,10 +12,10 @@ use super::paths::path_of;
 use super::positions::{Buffer, Change};
 use super::revision::Revision;
 use super::settings::{Client, Settings};
-use crate::profile::Profile;
 use crate::project::files::{self, Stamp, Text};
 use crate::project::{ParsedConfigs, SourceParts, Workspace, config};
-use crate::syntax::Format;
+use schema_lsp_core::provider::Profile;
+use schema_lsp_core::syntax::Notation;
 
 pub struct Documents {
     forced_profile: Option<&'static Profile>,
@@ -41,7 +41,7 @@ struct Open {
     path: Option<PathBuf>,
     buffer: Buffer,
     version: i32,
-    format: Format,
+    notation: Notation,
     was_schema: bool,
     /// Made on demand, and dropped when anything that it rests on changes.
     revision: Option<Arc<Revision>>,
@@ -81,20 +81,20 @@ impl Documents {
 
     pub fn open(&self, item: TextDocumentItem) {
         let (mut state, path) = (self.state(), path_of(&item.uri));
-        let by_name = files::format_of(Path::new(item.uri.path()));
+        let by_name = files::notation_of(Path::new(item.uri.path()));
         // The file's name comes first, so that the editor and `--check` agree.
-        let format = by_name.unwrap_or(match &*item.language_id {
-            "jsonc" => Format::Jsonc,
-            "jsonl" => Format::JsonLines,
-            "yaml" => Format::Yaml,
-            _ => Format::Json,
+        let notation = by_name.unwrap_or(match &*item.language_id {
+            "jsonc" => Notation::Jsonc,
+            "jsonl" => Notation::JsonLines,
+            "yaml" => Notation::Yaml,
+            _ => Notation::Json,
         });
         let buffer = Buffer::new(&item.text, state.client.encoding);
         let open = Open {
             path,
             buffer,
             version: item.version,
-            format,
+            notation,
             was_schema: false,
             revision: None,
             changes: None,
@@ -111,7 +111,9 @@ impl Documents {
         let Some(open) = state.open.get_mut(&uri) else { return };
         for event in events {
             let change = open.buffer.change(event.range, &event.text);
-            open.changes.iter_mut().for_each(|changes| changes.push(change));
+            if let Some(changes) = &mut open.changes {
+                changes.push(change);
+            }
         }
         (open.version, open.revision) = (version, None);
         self.touched(state, uri);
@@ -188,7 +190,7 @@ impl Documents {
                 uri: uri.clone(),
                 version: open.version,
                 buffer: open.buffer.clone(),
-                format: open.format,
+                notation: open.notation,
                 was_schema: open.was_schema,
                 workspace: self.workspace(state),
                 client: state.client.clone(),

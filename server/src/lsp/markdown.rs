@@ -1,6 +1,6 @@
 //! Markdown in which users' text stays text.
 
-use crate::syntax::printable;
+use schema_lsp_core::syntax::printable;
 
 /// One line of prose. What stands between backticks becomes code and all else is escaped, so no
 /// backtick in a user's name can open a way for markup.

@@ -21,8 +21,8 @@ use tower::ServiceBuilder;
 use tower_lsp::jsonrpc::Request;
 use tower_lsp::{LspService, Server};
 
-use crate::profile::Profile;
-use crate::stack;
+use schema_lsp_core::provider::Profile;
+use schema_lsp_core::stack;
 
 /// The `source` of every diagnostic, and the prefix of every command and setting.
 const NAME: &str = "schema-lsp";

@@ -3,7 +3,7 @@
 use ropey::Rope;
 use tower_lsp::lsp_types::{Position, PositionEncodingKind, Range};
 
-use crate::syntax::Span;
+use schema_lsp_core::syntax::Span;
 
 /// The unit in which the client counts columns.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

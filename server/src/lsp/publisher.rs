@@ -13,7 +13,7 @@ use super::documents::{Documents, Job};
 use super::outbox;
 use super::positions::Change;
 use super::revision::Revision;
-use crate::stack;
+use schema_lsp_core::stack;
 
 /// How often an idle server looks for changes to configs, referenced files and sources.
 const DISK_INTERVAL: Duration = Duration::from_millis(500);

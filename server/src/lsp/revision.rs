@@ -8,20 +8,20 @@ use tower_lsp::lsp_types::{Location, Url};
 use super::paths::path_of;
 use super::positions::Buffer;
 use super::settings::{Client, Settings};
-use crate::normalize::Conversion;
 use crate::project::config::{self, ConfigError};
 use crate::project::files::Text;
 use crate::project::{Analysis, Input, UseSearch, Workspace};
-use crate::rules::Finding;
-use crate::rules::project::INVALID_CONFIG;
-use crate::schema::envelope::Found;
-use crate::syntax::{Document, Format, Span};
+use schema_lsp_core::lower::Conversion;
+use schema_lsp_core::provider::Found;
+use schema_lsp_core::rules::Finding;
+use schema_lsp_core::rules::project::INVALID_CONFIG;
+use schema_lsp_core::syntax::{Document, Notation, Span};
 
 pub struct Revision {
     pub uri: Url,
     pub version: i32,
     pub buffer: Buffer,
-    pub format: Format,
+    pub notation: Notation,
     /// An earlier version was a schema, so this one is too for as long as it does not parse.
     pub was_schema: bool,
     pub workspace: Workspace,
@@ -70,7 +70,7 @@ impl Revision {
             name,
             path,
             text: Text::new(String::from(&self.buffer.rope)),
-            format: self.format,
+            notation: self.notation,
             is_named: false,
         };
         let (mut settings, config_error) = match workspace.settings_for(&input) {
@@ -91,7 +91,7 @@ impl Revision {
             .or_else(|| (self.was_schema && !settings.is_excluded).then(as_broken_schema)?)?;
         if let Some(error) = config_error {
             let message = ConfigError { path: workspace.display(&error.path).into(), ..error }.to_string();
-            analysis.findings.insert(0, Finding::new(&INVALID_CONFIG, Span::GENERATED, message));
+            analysis.findings.insert(0, Finding::about_file(&INVALID_CONFIG, message));
         }
         Some(analysis)
     }
@@ -117,7 +117,7 @@ impl Revision {
     pub fn locator<'a>(&'a self, document: &'a Document) -> impl FnMut(Span) -> Location + 'a {
         let mut others = FxHashMap::default();
         move |span| {
-            let (source, span) = (document.source_of(span), document.highlight(span));
+            let (source, span) = (document.file_of(span), document.highlight(span));
             if source.base == 0 {
                 return Location::new(self.uri.clone(), self.buffer.range(span));
             }

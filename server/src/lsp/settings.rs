@@ -9,8 +9,8 @@ use tower_lsp::lsp_types::InitializeParams;
 use super::NAME;
 use super::paths::path_of;
 use super::positions::Encoding;
-use crate::profile::Profile;
-use crate::project::config::unknown;
+use schema_lsp_core::provider::Profile;
+use schema_lsp_core::schema::spelling::unknown;
 
 #[derive(Clone, Default)]
 pub struct Client {

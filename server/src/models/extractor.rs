@@ -9,7 +9,7 @@ use std::time::Duration;
 use wait_timeout::ChildExt;
 
 use super::protocol::{Extracted, Reply, Request, Wanted};
-use super::{Language, Target, interpreter};
+use super::{Language, ModelName, interpreter};
 use crate::project::files::{Text, cause};
 
 macro_rules! embedded {
@@ -40,7 +40,7 @@ pub struct Extractor {
 
 impl Extractor {
     /// At least one model, or else the cause.
-    pub fn extract(&self, target: &Target) -> Result<Extracted, String> {
+    pub fn extract(&self, target: &ModelName) -> Result<Extracted, String> {
         if let Some(file) = target.file()
             && file.metadata().map_err(|error| cause(&error))?.is_dir()
         {
@@ -66,7 +66,7 @@ impl Extractor {
         }
     }
 
-    fn prepare(&self, target: &Target) -> io::Result<tempfile::TempDir> {
+    fn prepare(&self, target: &ModelName) -> io::Result<tempfile::TempDir> {
         let scratch = tempfile::Builder::new().prefix("schema-lsp-").tempdir()?;
         for (name, text) in if target.language == Language::Python { PYTHON_SCRIPTS } else { ZOD_SCRIPTS } {
             let path = scratch.path().join(name);
@@ -79,7 +79,7 @@ impl Extractor {
     }
 
     /// The script gets no arguments, which the user's module could take for its own.
-    fn command(&self, target: &Target, scratch: &Path) -> Command {
+    fn command(&self, target: &ModelName, scratch: &Path) -> Command {
         let mut command;
         match target.language {
             Language::Python => {
@@ -97,7 +97,7 @@ impl Extractor {
         command
     }
 
-    fn run(&self, target: &Target, scratch: &Path) -> Result<ExitStatus, String> {
+    fn run(&self, target: &ModelName, scratch: &Path) -> Result<ExitStatus, String> {
         let mut command = self.command(target, scratch);
         command.current_dir(&target.folder).stdin(Stdio::null()).stdout(Stdio::null());
         let mut child = File::create(scratch.join(STDERR_FILE))

@@ -4,22 +4,22 @@
 //! Extracting runs the user's code, so only the command line may use this module.
 
 mod advice;
+mod code_files;
 mod extractor;
 mod interpreter;
 mod javascript;
+mod name;
 mod outline;
 mod protocol;
 mod regex_flags;
 mod review;
 mod roots;
-mod sources;
-mod target;
 
+pub use code_files::{CodeFiles, Location};
 pub use extractor::Extractor;
+pub use name::{Language, ModelName};
 pub use outline::Outline;
 pub use protocol::{Model, Wanted};
 pub use regex_flags::with_flags_kept;
 pub use review::{ModelFinding, generator_faults, in_source, review};
 pub use roots::roots;
-pub use sources::{Location, Sources};
-pub use target::{Language, Target};

@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::protocol::Clue;
-use super::{Location, Model, Sources};
-use crate::syntax::pointer;
+use super::{CodeFiles, Location, Model};
+use schema_lsp_core::syntax::pointer;
 
 const ORIGIN: &str = "x-schema-lsp-origin";
 const FAULT: &str = "x-schema-lsp-fault";
@@ -26,8 +26,8 @@ impl Outline {
     }
 
     /// The innermost field or class on the way to `pointer` whose source is known, or else the model.
-    pub fn locate(&self, pointer: &str, sources: &mut Sources) -> Location {
-        self.locate_part(pointer, sources, MOST_HOPS).unwrap_or_else(|| sources.locate_or_start(&self.model))
+    pub fn locate(&self, pointer: &str, code_files: &mut CodeFiles) -> Location {
+        self.locate_part(pointer, code_files, MOST_HOPS).unwrap_or_else(|| code_files.locate_or_start(&self.model))
     }
 
     /// The pointer and the generator's message for each part that has no JSON Schema.
@@ -35,11 +35,11 @@ impl Outline {
         texts_under(FAULT, &self.marked)
     }
 
-    fn locate_part(&self, pointer: &str, sources: &mut Sources, hops: usize) -> Option<Location> {
+    fn locate_part(&self, pointer: &str, code_files: &mut CodeFiles, hops: usize) -> Option<Location> {
         let segments: Vec<_> = pointer::segments(pointer).collect();
         let segments: Vec<&str> = segments.iter().map(AsRef::as_ref).collect();
         let mut origins = self.trail(&segments).into_iter().rev().filter_map(|node| node.get(ORIGIN));
-        origins.find_map(|origin| sources.locate(&Vec::deserialize(origin).ok()?)).or_else(|| {
+        origins.find_map(|origin| code_files.locate(&Vec::deserialize(origin).ok()?)).or_else(|| {
             // A definition with no source of its own is shown at a field that uses it.
             let ["$defs" | "definitions", name, ..] = segments[..] else { return None };
             let mut own = "#/$defs".to_owned();
@@ -47,7 +47,7 @@ impl Outline {
             let hops = hops.checked_sub(1)?;
             let mut uses = texts_under("$ref", &self.marked).into_iter().filter(|(_, target)| *target == own);
             let (first, _) = uses.find(|(at, _)| !at.starts_with(&format!("{}/", &own[1..])))?;
-            self.locate_part(&first, sources, hops)
+            self.locate_part(&first, code_files, hops)
         })
     }
 

@@ -1,12 +1,12 @@
 //! The flags of a model's regular expressions. Its generator drops them, and the extractors mark them.
 
-use super::{Language, Model, ModelFinding, Outline, Sources};
-use crate::rules::Finding;
-use crate::rules::project::LOST_REGEX_FLAG;
-use crate::schema::pattern::{self, Origin};
-use crate::schema::walk;
-use crate::syntax::Keyword::{AdditionalProperties, Pattern, PatternProperties};
-use crate::syntax::{Document, Format, Node, Quoted, Span, printable};
+use super::{CodeFiles, Language, Model, ModelFinding, Outline};
+use schema_lsp_core::rules::Finding;
+use schema_lsp_core::rules::project::LOST_REGEX_FLAG;
+use schema_lsp_core::schema::pattern::{self, Origin};
+use schema_lsp_core::schema::walk;
+use schema_lsp_core::syntax::Keyword::{AdditionalProperties, Pattern, PatternProperties};
+use schema_lsp_core::syntax::{Document, Node, Notation, Quoted, Span, printable};
 
 /// A marked pattern, `(?#flags:i)source`.
 struct Flagged<'a> {
@@ -30,10 +30,10 @@ impl<'a> Flagged<'a> {
 }
 
 /// A finding for each pattern that means something else as it is sent.
-pub fn lost(model: &Model, outline: &Outline, sources: &mut Sources) -> Vec<ModelFinding> {
+pub fn lost(model: &Model, outline: &Outline, code_files: &mut CodeFiles) -> Vec<ModelFinding> {
     // A schema that cannot be made or read has its own finding.
     let Some(Ok(text)) = &model.flagged else { return Vec::new() };
-    let Ok(document) = Document::parse(&model.name, text.clone(), Format::Json) else { return Vec::new() };
+    let Ok(document) = Document::parse(&model.name, text.clone(), Notation::Json) else { return Vec::new() };
     let mut findings = Vec::new();
     for (at, flagged) in flagged_patterns(&document, model.language) {
         let advice = match &flagged.flagless {
@@ -42,20 +42,20 @@ pub fn lost(model: &Model, outline: &Outline, sources: &mut Sources) -> Vec<Mode
             None => "write it so that it needs no flag".to_owned(),
         };
         let message = format!("{} cannot be sent, so the model is held to another pattern: {advice}", flagged.name());
-        findings.push(finding(message, document.pointer(at), outline, sources));
+        findings.push(finding(message, document.pointer(at), outline, code_files));
     }
     findings
 }
 
 /// The schema of `document` with each flag written into its pattern. A pattern that cannot hold its flags would
 /// refuse valid values, so it is left to the model's own parser, with a finding.
-pub fn with_flags_kept(model: &Model, document: &Document, sources: &mut Sources) -> (Node, Vec<ModelFinding>) {
+pub fn with_flags_kept(model: &Model, document: &Document, code_files: &mut CodeFiles) -> (Node, Vec<ModelFinding>) {
     let outline = Outline::of(model);
     let mut left_out = Vec::new();
     for (at, flagged) in flagged_patterns(document, model.language) {
         if flagged.flagless.is_none() {
             let message = format!("{} cannot be kept, so only your own parser checks that pattern", flagged.name());
-            left_out.push(finding(message, document.pointer(at), &outline, sources));
+            left_out.push(finding(message, document.pointer(at), &outline, code_files));
         }
     }
     let flagless = |text: &str| Flagged::of(text, model.language).map(|flagged| flagged.flagless);
@@ -93,7 +93,7 @@ fn flagged_patterns(document: &Document, language: Language) -> Vec<(Span, Flagg
     found
 }
 
-fn finding(message: String, pointer: String, outline: &Outline, sources: &mut Sources) -> ModelFinding {
-    let location = outline.locate(&pointer, sources);
-    ModelFinding { finding: Finding::new(&LOST_REGEX_FLAG, Span::GENERATED, message), pointer, location }
+fn finding(message: String, pointer: String, outline: &Outline, code_files: &mut CodeFiles) -> ModelFinding {
+    let location = outline.locate(&pointer, code_files);
+    ModelFinding { finding: Finding::about_file(&LOST_REGEX_FLAG, message), pointer, location }
 }

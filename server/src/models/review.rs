@@ -1,11 +1,11 @@
 //! Judges one model with the ordinary rules.
 
-use super::{Language, Location, Model, Outline, Sources, advice, regex_flags};
-use crate::profile::Profile;
-use crate::rules::project::MODEL_ERROR;
-use crate::rules::{self, Finding};
-use crate::schema::envelope::Contents;
-use crate::syntax::{Document, Format, Quoted, Span, pointer};
+use super::{CodeFiles, Language, Location, Model, Outline, advice, regex_flags};
+use schema_lsp_core::provider::Contents;
+use schema_lsp_core::provider::Profile;
+use schema_lsp_core::rules::project::MODEL_ERROR;
+use schema_lsp_core::rules::{self, Finding};
+use schema_lsp_core::syntax::{Document, Notation, Quoted};
 
 pub struct ModelFinding {
     /// It has no fix, and its spans mean nothing.
@@ -16,12 +16,12 @@ pub struct ModelFinding {
 }
 
 /// Checks what the SDK would send. Without that, it checks the generator's own schema.
-pub fn review(model: &Model, profile: &'static Profile, sources: &mut Sources) -> Vec<ModelFinding> {
+pub fn review(model: &Model, profile: &'static Profile, code_files: &mut CodeFiles) -> Vec<ModelFinding> {
     let outline = Outline::of(model);
-    let mut findings = regex_flags::lost(model, &outline, sources);
+    let mut findings = regex_flags::lost(model, &outline, code_files);
     let (text, prefix) = match (&model.sent, &model.generated) {
         (Some(Ok(sent)), _) => (sent, "/schema"),
-        (_, Err(error)) => return generator_faults(model, error, sources),
+        (_, Err(error)) => return generator_faults(model, error, code_files),
         (None, Ok(generated)) => (generated, ""),
         (Some(Err(error)), Ok(generated)) => {
             let (name, generator) = (Quoted(&model.name), model.language.generator());
@@ -29,21 +29,21 @@ pub fn review(model: &Model, profile: &'static Profile, sources: &mut Sources) -
                 "the OpenAI SDK throws on {name}, so {generator}'s own schema is checked instead: {}",
                 first_line(error)
             );
-            findings.push(model_error(message, String::new(), &outline, sources));
+            findings.push(model_error(message, String::new(), &outline, code_files));
             (generated, "")
         }
     };
-    match Document::parse(&model.name, text.clone(), Format::Json) {
+    match Document::parse(&model.name, text.clone(), Notation::Json) {
         Ok(document) => {
             for finding in
-                rules::check_document(&document, &Contents::of(&document.main, true), profile, rules::Detail::Messages)
+                rules::check_document(&document, &Contents::of(&document.main, true), profile, rules::Goal::Report)
             {
-                findings.push(in_source(finding, &document, prefix, model.language, &outline, sources));
+                findings.push(in_source(finding, &document, prefix, model.language, &outline, code_files));
             }
         }
         Err(error) => {
             let message = format!("the schema of {} cannot be read: {}", Quoted(&model.name), error.message);
-            findings.push(model_error(message, String::new(), &outline, sources));
+            findings.push(model_error(message, String::new(), &outline, code_files));
         }
     }
     findings
@@ -56,18 +56,16 @@ pub fn in_source(
     prefix: &str,
     language: Language,
     outline: &Outline,
-    sources: &mut Sources,
+    code_files: &mut CodeFiles,
 ) -> ModelFinding {
     let pointer = document.pointer(finding.at).strip_prefix(prefix).unwrap_or_default().to_owned();
-    let subschema = pointer::node_at(&document.main.root, finding.site).unwrap_or(&document.main.root);
-    let keyword = pointer.rsplit('/').next().unwrap_or_default();
-    let message = advice::reword(&finding.message, language, finding.rule.code, keyword, subschema);
-    let location = outline.locate(&pointer, sources);
-    ModelFinding { finding: Finding { message, fix: None, ..finding }, pointer, location }
+    let advice = advice::for_finding(&finding.kind, language);
+    let location = outline.locate(&pointer, code_files);
+    ModelFinding { finding: Finding { advice, fix: None, ..finding }, pointer, location }
 }
 
 /// Every field that leaves the model without a JSON Schema, or else the model with the generator's `error`.
-pub fn generator_faults(model: &Model, error: &str, sources: &mut Sources) -> Vec<ModelFinding> {
+pub fn generator_faults(model: &Model, error: &str, code_files: &mut CodeFiles) -> Vec<ModelFinding> {
     let outline = Outline::of(model);
     let problem = |cause: &str| format!("{} has no JSON Schema ({})", Quoted(&model.name), first_line(cause));
     let advice = advice::for_fault(model.language);
@@ -81,13 +79,13 @@ pub fn generator_faults(model: &Model, error: &str, sources: &mut Sources) -> Ve
     }
     // There is no schema for a pointer to point into.
     let finding =
-        |(at, message)| ModelFinding { pointer: String::new(), ..model_error(message, at, &outline, sources) };
+        |(at, message)| ModelFinding { pointer: String::new(), ..model_error(message, at, &outline, code_files) };
     faults.into_iter().map(finding).collect()
 }
 
-fn model_error(message: String, pointer: String, outline: &Outline, sources: &mut Sources) -> ModelFinding {
-    let location = outline.locate(&pointer, sources);
-    ModelFinding { finding: Finding::new(&MODEL_ERROR, Span::GENERATED, message), pointer, location }
+fn model_error(message: String, pointer: String, outline: &Outline, code_files: &mut CodeFiles) -> ModelFinding {
+    let location = outline.locate(&pointer, code_files);
+    ModelFinding { finding: Finding::about_file(&MODEL_ERROR, message), pointer, location }
 }
 
 fn first_line(text: &str) -> &str {

@@ -7,14 +7,15 @@ use super::config::{ConfigError, Settings};
 use super::files::Text;
 use super::uses::Uses;
 use super::writes::Change;
-use super::{Workspace, discover, generate, links, suppress};
-use crate::normalize::{self, Fixed, Selection};
-use crate::profile::Profile;
-use crate::rules::project::UNCONVERTIBLE;
-use crate::rules::{self, Detail, Finding, Fix};
-use crate::schema::envelope::{Contents, Found};
-use crate::schema::sniff;
-use crate::syntax::{Document, Format, Span, SyntaxError};
+use super::{Workspace, discover, generate, links};
+use schema_lsp_core::lower::{self, Fixed, Selection};
+use schema_lsp_core::provider::Profile;
+use schema_lsp_core::suppress;
+
+use schema_lsp_core::provider::sniff;
+use schema_lsp_core::provider::{Contents, Found};
+use schema_lsp_core::rules::{self, Finding, Fix, Goal};
+use schema_lsp_core::syntax::{Document, Notation, Span, SyntaxError};
 
 #[derive(Clone)]
 pub struct Input {
@@ -23,7 +24,7 @@ pub struct Input {
     /// Absolute. `None` for standard input and for a buffer that was never saved.
     pub path: Option<PathBuf>,
     pub text: Text,
-    pub format: Format,
+    pub notation: Notation,
     /// The user named it, so it is taken for a schema whatever it looks like.
     pub is_named: bool,
 }
@@ -115,11 +116,7 @@ impl Workspace {
             uses: Uses::default(),
         };
         if let Some(kind) = other_kind {
-            analysis.findings.push(Finding::new(
-                &UNCONVERTIBLE,
-                Span::GENERATED,
-                format!("this is {kind}, not a schema"),
-            ));
+            analysis.findings.push(rules::project::not_a_schema(Span::new(0, 0), kind));
             return Some(analysis);
         }
         match parsed {
@@ -129,7 +126,9 @@ impl Workspace {
                 self.count_other_files(&mut analysis, &mut document);
                 analysis.document = Some(Arc::new(document));
             }
-            Err(error) if is_wanted || sniff::is_broken_schema(&analysis.input.text.content, analysis.input.format) => {
+            Err(error)
+                if is_wanted || sniff::is_broken_schema(&analysis.input.text.content, analysis.input.notation) =>
+            {
                 analysis.findings.push(rules::document::unreadable(error));
             }
             _ => return None,
@@ -153,8 +152,8 @@ impl Workspace {
     fn check(&self, analysis: &mut Analysis, document: &Document) {
         let contents = Contents::of(&document.main, true).with_strict(analysis.settings.strict);
         // In a source, whether a finding has a fix decides whether it is one.
-        let detail = if analysis.settings.is_source() { Detail::Everything } else { self.detail };
-        let mut findings = rules::check_document(document, &contents, analysis.profile, detail);
+        let goal = if analysis.settings.is_source() { Goal::Choose } else { self.goal };
+        let mut findings = rules::check_document(document, &contents, analysis.profile, goal);
         if analysis.settings.is_source() {
             generate::keep_faults_of_source(&mut findings);
         }
@@ -172,7 +171,11 @@ impl Workspace {
 }
 
 fn parse(input: &Input) -> Result<Document, SyntaxError> {
-    input.text.fault.clone().map_or_else(|| Document::parse(&input.name, input.text.content.clone(), input.format), Err)
+    input
+        .text
+        .fault
+        .clone()
+        .map_or_else(|| Document::parse(&input.name, input.text.content.clone(), input.notation), Err)
 }
 
 impl Settings {
@@ -199,7 +202,7 @@ impl Analysis {
 
     /// Whether fixes may edit this file. YAML and sources get a generated file instead.
     pub fn is_editable(&self) -> bool {
-        self.input.format != Format::Yaml && !self.settings.is_source()
+        self.input.notation != Notation::Yaml && !self.settings.is_source()
     }
 
     pub fn safe_fixes(&self) -> Selection {
@@ -222,12 +225,12 @@ impl Analysis {
 
     /// A place that another file refers to, and that the fixed text would no longer have.
     pub fn target_lost_in(&self, fixed: &str) -> Option<&str> {
-        self.uses.lost_target(fixed, self.input.format)
+        self.uses.lost_target(fixed, self.input.notation)
     }
 
     pub fn fix(&self, selection: &Selection, is_asked: bool) -> Fixed {
         let Some(document) = &self.document else { return Fixed::default() };
-        normalize::fix_document(document, &self.contents(), self.profile, &self.findings, selection, |found| {
+        lower::fix_document(document, &self.contents(), self.profile, &self.findings, selection, |found| {
             is_asked || self.is_meant_for_openai(found)
         })
     }

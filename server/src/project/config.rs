@@ -11,10 +11,10 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::files::{self, is_inside, normalized};
-use crate::profile::Profile;
-use crate::rules::{self, Severity};
-use crate::schema::spelling::closest;
-use crate::syntax::{Format, LineColumn, Lines, Quoted};
+use schema_lsp_core::provider::Profile;
+use schema_lsp_core::rules::{self, Severity};
+use schema_lsp_core::schema::spelling::unknown;
+use schema_lsp_core::syntax::{LineColumn, Lines, Notation, Quoted};
 
 pub const FILE_NAME: &str = "schema-lsp.toml";
 
@@ -160,17 +160,6 @@ impl Config {
     }
 }
 
-/// "unknown `kind` `name`", with the likely spelling or else the choices.
-pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let known: Vec<&str> = known.into_iter().collect();
-    let advice = match closest(name, known.iter().copied()) {
-        Some(likely) => format!("did you mean `{likely}`?"),
-        None if known.len() <= 12 => format!("use one of {}", known.join(", ")),
-        None => "`schema-lsp explain` lists them".to_owned(),
-    };
-    format!("unknown {kind} {}: {advice}", Quoted(name))
-}
-
 /// serde lists the expected keys in backticks after the unknown one.
 fn reworded(message: &str) -> String {
     let mut names = message.split('`').skip(1).step_by(2);
@@ -258,7 +247,7 @@ fn generated_files(root: &Path, table: &Table) -> Result<BTreeMap<PathBuf, PathB
         if sources.contains(&identity(output_path.clone())) {
             return fault(output, "is a source, and would be overwritten");
         }
-        if files::format_of(&output_path) != Some(Format::Json) {
+        if files::notation_of(&output_path) != Some(Notation::Json) {
             return fault(output, "must end in .json");
         }
         if !outputs.insert(identity(output_path.clone())) {

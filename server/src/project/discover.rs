@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::files::{OPENING_BYTES, format_of};
+use super::files::{OPENING_BYTES, notation_of};
 use super::{Input, Workspace};
-use crate::schema::envelope::Contents;
-use crate::schema::sniff;
-use crate::syntax::{Document, Format, printable};
+use schema_lsp_core::provider::Contents;
+use schema_lsp_core::provider::sniff;
+use schema_lsp_core::syntax::{Document, Notation, printable};
 
 /// What a file of a well-known name is. Its content can resemble a schema.
 pub(super) fn kind_by_name(path: &Path) -> Option<&'static str> {
@@ -24,7 +24,7 @@ pub fn other_kind(input: &Input, document: Option<&Document>) -> Option<&'static
     // The schema *of* package.json may well have that name.
     let holds_schema = || match document {
         Some(document) => !Contents::of(&document.main, false).is_empty(),
-        None => sniff::is_broken_schema(&input.text.content, input.format),
+        None => sniff::is_broken_schema(&input.text.content, input.notation),
     };
     let by_name = input.path.as_deref().and_then(kind_by_name).filter(|_| !holds_schema());
     by_name.or_else(|| sniff::other_kind(&document?.main.root))
@@ -33,7 +33,7 @@ pub fn other_kind(input: &Input, document: Option<&Document>) -> Option<&'static
 /// Whether a file that nobody asked for is not even worth parsing.
 pub(super) fn is_passed_over(input: &Input) -> bool {
     input.path.as_deref().and_then(kind_by_name).is_some()
-        || input.format == Format::JsonLines && !opens_like_requests(&input.text.content)
+        || input.notation == Notation::JsonLines && !opens_like_requests(&input.text.content)
 }
 
 /// Tells a batch or fine-tuning file from other .jsonl data, which may be huge, by its opening alone.
@@ -80,5 +80,5 @@ pub(super) fn is_candidate(entry: &ignore::DirEntry, workspace: &Workspace) -> b
         config.is_some_and(|config| config.includes_by_name(&path))
     };
     let is_file = entry.file_type().is_some_and(|kind| kind.is_file() || kind.is_symlink() && path.is_file());
-    is_file && (format_of(path).is_some() || is_included()) && kind_by_name(path).is_none()
+    is_file && (notation_of(path).is_some() || is_included()) && kind_by_name(path).is_none()
 }

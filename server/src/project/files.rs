@@ -8,7 +8,8 @@ use std::time::SystemTime;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use crate::syntax::{Format, MAX_BYTES, Span, SyntaxError};
+use schema_lsp_core::limits::MAX_BYTES;
+use schema_lsp_core::syntax::{Notation, Span, SyntaxError};
 
 /// Enough of a file to tell a schema from other data.
 pub(super) const OPENING_BYTES: usize = 1 << 16;
@@ -120,20 +121,20 @@ impl Stamp {
     }
 }
 
-pub fn format_of(path: &Path) -> Option<Format> {
+pub fn notation_of(path: &Path) -> Option<Notation> {
     let extension = path.extension()?;
-    let formats = [
-        ("json", Format::Json),
-        ("jsonc", Format::Jsonc),
-        ("yaml", Format::Yaml),
-        ("yml", Format::Yaml),
-        ("jsonl", Format::JsonLines),
+    let notations = [
+        ("json", Notation::Json),
+        ("jsonc", Notation::Jsonc),
+        ("yaml", Notation::Yaml),
+        ("yml", Notation::Yaml),
+        ("jsonl", Notation::JsonLines),
     ];
-    formats.into_iter().find(|(known, _)| extension.eq_ignore_ascii_case(known)).map(|(_, format)| format)
+    notations.into_iter().find(|(known, _)| extension.eq_ignore_ascii_case(known)).map(|(_, notation)| notation)
 }
 
 /// The language of a text whose name does not tell.
-pub fn format_by_content(text: &str) -> Format {
+pub fn notation_by_content(text: &str) -> Notation {
     let text = text.trim_start();
     let is_whole_value = |line| serde_json::from_str::<serde::de::IgnoredAny>(line).is_ok();
     let has_object_on_each_line = text.starts_with('{')
@@ -141,11 +142,11 @@ pub fn format_by_content(text: &str) -> Format {
             .split_once('\n')
             .is_some_and(|(first, rest)| rest.trim_start().starts_with('{') && is_whole_value(first));
     if has_object_on_each_line {
-        return Format::JsonLines;
+        return Notation::JsonLines;
     }
     // JSON is YAML too, but a broken JSON text deserves JSON's error.
     let looks_like_yaml = text.starts_with(|c: char| !"{[/\"".contains(c)) && text.contains(':');
-    if looks_like_yaml { Format::Yaml } else { Format::Json }
+    if looks_like_yaml { Notation::Yaml } else { Notation::Json }
 }
 
 /// Resolves `.` and `..` without asking the file system.

@@ -5,13 +5,13 @@ use std::path::Path;
 use super::files::{self, Text};
 use super::writes::Change;
 use super::{Workspace, provider_file, setup};
-use crate::normalize::convert_document;
-use crate::normalize::preview::ShapeWords;
-use crate::profile::Profile;
-use crate::rules::project::{CHANGED_SHAPE, RESIDUAL_CHECK, STALE_GENERATED, UNCONVERTIBLE};
-use crate::rules::{self, Action, Effect, Finding, Fix, Severity};
-use crate::schema::envelope::Contents;
-use crate::syntax::{Document, Format, Quoted, Span, printable, shorten};
+use schema_lsp_core::lower::convert_document;
+use schema_lsp_core::lower::preview::ShapeWords;
+use schema_lsp_core::provider::Contents;
+use schema_lsp_core::provider::Profile;
+use schema_lsp_core::rules::project::{CHANGED_SHAPE, RESIDUAL_CHECK, STALE_GENERATED, UNCONVERTIBLE};
+use schema_lsp_core::rules::{self, Action, Effect, Finding, Fix, Severity};
+use schema_lsp_core::syntax::{Document, Notation, Quoted, Span, printable, shorten};
 
 /// What conversion mends is no fault in a source. It also makes every schema strict.
 pub(super) fn keep_faults_of_source(findings: &mut Vec<Finding>) {
@@ -32,12 +32,12 @@ pub(super) fn review_source(
     findings: &mut Vec<Finding>,
 ) -> Option<Change> {
     let (root, name) = (document.main.root.span, workspace.display(output));
-    if document.main.format == Format::JsonLines {
+    if document.main.notation == Notation::JsonLines {
         findings.push(Finding::new(&UNCONVERTIBLE, root, setup::LINES_ARE_NO_SOURCE.to_owned()));
         return None;
     }
     // What is in another file is shown at the root, with its place.
-    let finding = |rule, at: Span, message: String| match document.source_of(at) {
+    let finding = |rule, at: Span, message: String| match document.file_of(at) {
         source if source.base == 0 => Finding::new(rule, at.or(root), message),
         source => Finding::new(
             rule,
@@ -50,7 +50,7 @@ pub(super) fn review_source(
         Err(obstacles) => {
             if !findings.iter().any(|finding| finding.severity == Severity::Error) {
                 findings.extend(
-                    obstacles.into_iter().map(|obstacle| finding(&UNCONVERTIBLE, obstacle.at, obstacle.message)),
+                    obstacles.into_iter().map(|obstacle| finding(&UNCONVERTIBLE, obstacle.at, obstacle.message())),
                 );
             }
             return None;
@@ -73,7 +73,7 @@ pub(super) fn review_source(
     }
     // A formatter or a checkout may change the layout and the line ends.
     let is_current = |text: Text| {
-        Document::parse(&name, text.content, Format::Json)
+        Document::parse(&name, text.content, Notation::Json)
             .is_ok_and(|old| old.main.root.to_string() == provider.to_string())
     };
     if workspace.read(output).is_ok_and(is_current) {

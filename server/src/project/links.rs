@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::Workspace;
 use super::files::{self, is_inside, normalized};
-use crate::syntax::{Document, Format, Lines, Link, Node, Source, Span};
+use schema_lsp_core::syntax::{Document, Lines, Link, Node, Notation, ParsedFile, Span};
 
 /// Returns every path that the outcome depends on, whether or not it could be read.
 pub(super) fn load(document: &mut Document, path: &Path, workspace: &Workspace) -> Vec<PathBuf> {
@@ -36,14 +36,15 @@ pub(super) fn load(document: &mut Document, path: &Path, workspace: &Workspace) 
     loaded.into_keys().filter(|other| other != path).collect()
 }
 
-fn read(path: &Path, root: &Path, base: usize, workspace: &Workspace) -> Result<Source, String> {
+fn read(path: &Path, root: &Path, base: usize, workspace: &Workspace) -> Result<ParsedFile, String> {
     if !is_inside(path, root) {
         return Err("that file is outside the project, so it is not read".to_owned());
     }
     let text = workspace.read(path).map_err(|error| format!("that file cannot be read: {}", files::cause(&error)))?;
-    let format = files::format_of(path).unwrap_or(Format::Json);
-    let parsed =
-        text.fault.map_or_else(|| Source::parse(&workspace.display(path), text.content.clone(), format, base), Err);
+    let notation = files::notation_of(path).unwrap_or(Notation::Json);
+    let parsed = text
+        .fault
+        .map_or_else(|| ParsedFile::parse(&workspace.display(path), text.content.clone(), notation, base), Err);
     parsed.map_err(|error| {
         let line = Lines::new(&text.content).locate((error.span.start as usize).saturating_sub(base)).line;
         format!("that file does not parse at line {line}")
@@ -51,7 +52,7 @@ fn read(path: &Path, root: &Path, base: usize, workspace: &Workspace) -> Result<
 }
 
 /// Each `$ref` to a relative path. One in data is harmless, since no schema will follow it.
-fn targets(source: &Source, path: &Path) -> Vec<(Span, PathBuf)> {
+fn targets(source: &ParsedFile, path: &Path) -> Vec<(Span, PathBuf)> {
     let with_target = |reference: &Node| Some((reference.span, target(path, reference.as_str()?)?));
     source.notes.outward_references.iter().filter_map(with_target).collect()
 }
@@ -74,7 +75,7 @@ pub(super) fn outward_references(path: &Path, text: Arc<String>) -> Vec<String> 
     if written.is_empty() && memmem::find(text.as_bytes(), b"\\u0024").is_none() {
         return Vec::new();
     }
-    match Source::parse("", text.clone(), files::format_of(path).unwrap_or(Format::Json), 0) {
+    match ParsedFile::parse("", text.clone(), files::notation_of(path).unwrap_or(Notation::Json), 0) {
         Ok(source) => source.notes.outward_references.iter().filter_map(Node::as_str).map(str::to_owned).collect(),
         // A slip in one file must not lay those that it uses open to fixes.
         Err(_) => written.into_iter().map(str::to_owned).collect(),

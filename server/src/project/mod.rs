@@ -9,7 +9,7 @@ mod links;
 mod provider_file;
 pub mod setup;
 mod source_parts;
-pub mod suppress;
+
 mod uses;
 mod workspace;
 pub mod writes;

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use super::discover;
 use super::files::Text;
-use crate::schema::envelope::{Contents, Purpose};
-use crate::schema::walk;
-use crate::syntax::Keyword::*;
-use crate::syntax::{Format, Keywords, Node, Source};
+use schema_lsp_core::provider::{Contents, Purpose};
+use schema_lsp_core::schema::walk;
+use schema_lsp_core::syntax::Keyword::*;
+use schema_lsp_core::syntax::{Keywords, Node, Notation, ParsedFile};
 
 const NEVER_GENERATED: Keywords = Keywords::of(&[MetaSchema, Id, Comment, AllOf, OneOf, Not, If, PatternProperties]);
 
@@ -20,7 +20,7 @@ pub(super) fn may_be_replaced(path: &Path, text: &Text, source: &Contents<'_>) -
     if matches!(text.content.trim(), "" | "{}") && discover::kind_by_name(path).is_none() {
         return true;
     }
-    let Ok(existing) = Source::parse("", text.content.clone(), Format::Json, 0) else { return false };
+    let Ok(existing) = ParsedFile::parse("", text.content.clone(), Notation::Json, 0) else { return false };
     let contents = Contents::of(&existing, false);
     let is_of_the_same_kind = !contents.is_empty() && is_bare(&contents) == is_bare(source);
     is_of_the_same_kind

@@ -6,8 +6,8 @@ use super::config::{self, Config};
 use super::files::{self, Text};
 use super::writes::{Change, WriteError, Written};
 use super::{Analysis, Workspace};
-use crate::normalize::convert_document;
-use crate::syntax::Format;
+use schema_lsp_core::lower::convert_document;
+use schema_lsp_core::syntax::Notation;
 
 pub const SETUP_TITLE: &str = "Keep this file as the source and generate the provider schema";
 
@@ -35,11 +35,11 @@ impl NewSource {
         let (Some(path), Some(document)) = (&analysis.input.path, &analysis.document) else {
             return Err("only a saved file that parses can be a source".to_owned());
         };
-        if analysis.input.format == Format::JsonLines {
+        if analysis.input.notation == Notation::JsonLines {
             return Err(LINES_ARE_NO_SOURCE.to_owned());
         }
         let (provider, _) = convert_document(document, &analysis.contents(), analysis.profile)
-            .map_err(|obstacles| obstacles.into_iter().next().map(|obstacle| obstacle.message).unwrap_or_default())?;
+            .map_err(|obstacles| obstacles.into_iter().next().map(|obstacle| obstacle.message()).unwrap_or_default())?;
         Ok(Self {
             path: path.clone(),
             parts: analysis.dependencies.clone(),

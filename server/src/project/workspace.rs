@@ -10,9 +10,9 @@ use super::SourceParts;
 use super::config::{self, Config, ConfigError};
 use super::files::{self, Text};
 use super::uses::UseSearch;
-use crate::profile::Profile;
-use crate::rules::Detail;
-use crate::syntax::LineColumn;
+use schema_lsp_core::provider::Profile;
+use schema_lsp_core::rules::Goal;
+use schema_lsp_core::syntax::LineColumn;
 
 type FoundConfig = Result<Option<Arc<Config>>, ConfigError>;
 
@@ -49,7 +49,7 @@ pub struct Workspace {
     pub default_profile: Option<&'static Profile>,
     /// From a flag. It wins over the config's `strict`.
     pub forces_strict: bool,
-    pub detail: Detail,
+    pub goal: Goal,
     /// The editor's texts, which win over the disk.
     pub buffers: Option<Buffers>,
     pub parsed_configs: ParsedConfigs,

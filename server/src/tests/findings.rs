@@ -2,8 +2,8 @@
 
 use super::{holding, json};
 use crate::invariants::{analyze, fixed, only};
-use crate::rules::Severity;
 use crate::{Format, Profile};
+use schema_lsp_core::rules::Severity;
 
 /// Each finding as `rule pointer`, with `?` after a warning's rule and `.` after a hint's. Every
 /// fix is tried as well.

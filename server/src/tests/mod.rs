@@ -6,7 +6,7 @@ mod edits;
 mod effect_gotchas;
 mod findings;
 mod generated;
-mod layers;
+
 mod nulls;
 mod properties;
 mod quick_fixes;
@@ -18,8 +18,8 @@ mod unions;
 
 use serde_json::Value as Json;
 
-use crate::syntax::Document;
 use crate::{Codec, Format, Profile, invariants};
+use schema_lsp_core::syntax::Document;
 
 fn json(flow: &str) -> Json {
     Document::parse("", flow.to_owned(), Format::Yaml)
@@ -50,8 +50,9 @@ fn codec(flow: &str) -> Codec {
 /// The pointers of the residual checks.
 fn residuals(flow: &str) -> Vec<String> {
     let document = Document::parse("", flow.to_owned(), Format::Yaml).unwrap();
-    let contents = crate::schema::envelope::Contents::of(&document.main, true);
-    let (_, conversions) = crate::normalize::convert_document(&document, &contents, Profile::OPENAI).ok().unwrap();
+    let contents = schema_lsp_core::provider::Contents::of(&document.main, true);
+    let (_, conversions) =
+        schema_lsp_core::lower::convert_document(&document, &contents, Profile::OPENAI).ok().unwrap();
     conversions[0].residuals.iter().map(|residual| document.pointer(residual.origin)).collect()
 }
 

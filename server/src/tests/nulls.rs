@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{assert_translates, codec, holding, json, provider};
 use crate::Profile;
 use crate::invariants::{analyze, fixed};
-use crate::normalize::Selection;
+use schema_lsp_core::lower::Selection;
 
 fn optional(schema: &str) -> String {
     format!("{{type: object, properties: {{x: {schema}}}, additionalProperties: false}}")
@@ -107,7 +107,7 @@ fn beside_a_default_requiring_the_property_is_offered_first() {
     let analysis = analyze(&json(&optional("{type: integer, default: 10}")).to_string(), Profile::OPENAI);
     let finding = &analysis.findings[0];
     assert!(finding.suggestion_comes_first);
-    let after = fixed(&analysis, &Selection::Suggestion((finding.rule.code, finding.at)));
+    let after = fixed(&analysis, &Selection::Suggestion(finding.key()));
     let root = after.document.unwrap().main.root.to_json();
     assert_eq!((&root["properties"]["x"]["type"], &root["required"]), (&json("integer"), &json("[x]")));
 }

@@ -11,11 +11,11 @@ use serde_json::Value as Json;
 
 use super::generated::{DEFAULTED, Generator};
 use super::spelling::{LINKED_FILE, Spelt, spelt, validator_for_spelling};
-use crate::codec::CodecSet;
 use crate::invariants::{self, analyze_at, fixed, only};
 use crate::project::Analysis;
-use crate::rules::{Detail, Effect, Severity, check_document};
 use crate::{Codec, Format, Profile};
+use schema_lsp_core::codec::CodecSet;
+use schema_lsp_core::rules::{Effect, Goal, Severity, check_document};
 
 struct Case {
     generator: Generator,
@@ -85,7 +85,7 @@ fn validator(schema: &Json) -> Validator {
 
 fn codec_of(analysis: &Analysis) -> Result<Codec, String> {
     let codecs = CodecSet::compile(analysis.document.as_ref().unwrap(), analysis.profile, None);
-    codecs.map_err(|findings| findings[0].message.clone())?.into_only()
+    codecs.map_err(|findings| findings[0].message())?.into_only()
 }
 
 fn tree(analysis: &Analysis) -> Json {
@@ -106,7 +106,7 @@ fn for_each(is_recursive: bool, mut test: impl FnMut(&mut Case) + Send) {
         outcome.inspect_err(|_| println!("seed {seed} was {main} with {}", linked.clone().unwrap_or_default())).is_err()
     };
     let failed: Vec<u64> = std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(crate::stack::BYTES);
+        let thread = std::thread::Builder::new().stack_size(schema_lsp_core::stack::BYTES);
         thread.spawn_scoped(scope, || (0..seeds).filter(fails).collect()).unwrap().join().unwrap()
     });
     assert!(failed.is_empty(), "these seeds fail: {failed:?}");
@@ -144,12 +144,13 @@ fn quick_fixes_in_any_order_end_with_no_error() {
             assert!(analysis.input.text.content.len() < 300_000, "the fixes do not converge");
             let after = fixed(&analysis, &only(finding));
             let document = after.document.as_ref().unwrap();
-            let keeps_values = crate::normalize::convert_document(document, &after.contents(), case.profile).is_ok();
+            let keeps_values =
+                schema_lsp_core::lower::convert_document(document, &after.contents(), case.profile).is_ok();
             let pointer = analysis.document.as_ref().unwrap().pointer(finding.at);
             assert!(keeps_values, "{} at {pointer} leaves no value in {}", finding.rule.code, tree(&analysis));
             analysis = after;
         }
-        let left: Vec<_> = analysis.findings.iter().map(|finding| &finding.message).collect();
+        let left: Vec<_> = analysis.findings.iter().map(|finding| finding.message()).collect();
         panic!("{left:?} are left in {}", tree(&analysis));
     });
 }
@@ -170,9 +171,27 @@ fn an_exact_fix_keeps_the_verdict_on_every_value() {
                     case.oracle.is_valid(value),
                     after.is_valid(value),
                     "{}: {value}\n{changed}",
-                    finding.message
+                    finding.message()
                 );
             }
+        }
+    });
+}
+
+#[test]
+fn no_fix_costs_more_than_its_forecast() {
+    for_each_schema(|case| {
+        let analysis = case.analysis();
+        for (finding, fix) in analysis.findings.iter().filter_map(|finding| Some((finding, finding.fix.as_ref()?))) {
+            let cost = analysis.fix(&only(finding), true).cost;
+            let is_harmless = !cost.reshapes && !cost.merges_others && cost.emptied_properties == 0;
+            let pointer = analysis.document.as_ref().unwrap().pointer(finding.at);
+            assert!(
+                cost.effect() <= fix.effect && (is_harmless || !fix.is_safe()),
+                "{} at {pointer} is {:?}, and costs {cost:?}",
+                finding.rule.code,
+                fix.effect
+            );
         }
     });
 }
@@ -256,12 +275,12 @@ fn what_an_answer_decodes_to_can_be_encoded() {
 fn no_contradiction_is_reported_that_a_value_escapes() {
     for_each_schema(|case| {
         let analysis = case.analyze(&case.plain.to_string());
-        let is_of_root = |finding: &&crate::rules::Finding| {
-            finding.rule.code == "contradictory-parts" && finding.message.starts_with("the root")
+        let is_of_root = |finding: &&schema_lsp_core::rules::Finding| {
+            finding.rule.code == "contradictory-parts" && finding.message().starts_with("the root")
         };
         if let Some(finding) = analysis.findings.iter().find(is_of_root) {
             let witness = case.values().into_iter().find(|value| case.oracle.is_valid(value));
-            assert_eq!(witness, None, "{}", finding.message);
+            assert_eq!(witness, None, "{}", finding.message());
         }
     });
 }
@@ -270,10 +289,12 @@ fn no_contradiction_is_reported_that_a_value_escapes() {
 fn leaving_out_fixes_changes_no_finding() {
     for_each_schema(|case| {
         let analysis = case.analysis();
-        let findings = |detail| -> Vec<_> {
-            let all = check_document(analysis.document.as_ref().unwrap(), &analysis.contents(), case.profile, detail);
-            all.into_iter().map(|finding| (finding.rule.code, finding.at, finding.severity, finding.message)).collect()
+        let findings = |goal| -> Vec<_> {
+            let all = check_document(analysis.document.as_ref().unwrap(), &analysis.contents(), case.profile, goal);
+            all.into_iter()
+                .map(|finding| (finding.rule.code, finding.at, finding.severity, finding.message()))
+                .collect()
         };
-        assert_eq!(findings(Detail::Messages), findings(Detail::Everything));
+        assert_eq!(findings(Goal::Report), findings(Goal::Choose));
     });
 }

@@ -3,11 +3,11 @@
 use serde_json::{Value as Json, json};
 
 use super::{assert_translates, codec, holding, json, provider, refusal};
-use crate::normalize::{Conversion, Selection, fix_document};
-use crate::rules::{self, Detail};
-use crate::schema::envelope::Contents;
-use crate::syntax::{Document, Source};
 use crate::{Codec, Format, Profile};
+use schema_lsp_core::lower::{Conversion, Selection, fix_document};
+use schema_lsp_core::provider::Contents;
+use schema_lsp_core::rules::{self, Goal};
+use schema_lsp_core::syntax::{Document, ParsedFile};
 
 const DRAFT_4: &str = "$schema: 'http://json-schema.org/draft-04/schema#'";
 const DRAFT_7: &str = "$schema: 'http://json-schema.org/draft-07/schema#'";
@@ -17,7 +17,7 @@ const DRAFT_2020: &str = "$schema: 'https://json-schema.org/draft/2020-12/schema
 fn linking(main: &str, other: &str) -> Document {
     let mut document = Document::parse("", json(main).to_string(), Format::Json).unwrap();
     let base = document.main.text.len() + 1;
-    document.linked.push(Source::parse("other.json", json(other).to_string().into(), Format::Json, base).unwrap());
+    document.linked.push(ParsedFile::parse("other.json", json(other).to_string().into(), Format::Json, base).unwrap());
     let references = document.main.notes.outward_references.iter();
     document.links = references.map(|reference| (reference.span, Ok(Some(0)))).collect();
     document
@@ -28,7 +28,7 @@ fn codec_of(document: Document, converted: &Document) -> Codec {
     let contents = Contents::of(&converted.main, true);
     let found = &contents.schemas()[0];
     let conversion = Conversion::of(converted, found, Profile::OPENAI).ok().unwrap();
-    Codec::compile(document.into(), found, conversion, Profile::OPENAI).unwrap()
+    Codec::compile(document.into(), found, conversion).unwrap()
 }
 
 fn linked_codec(main: &str, other: &str) -> Codec {
@@ -38,17 +38,10 @@ fn linked_codec(main: &str, other: &str) -> Codec {
 /// After the fix for the first finding of this rule.
 fn fixed(document: &Document, rule: &str) -> Json {
     let contents = Contents::of(&document.main, true);
-    let findings = rules::check_document(document, &contents, Profile::OPENAI, Detail::Everything);
+    let findings = rules::check_document(document, &contents, Profile::OPENAI, Goal::Choose);
     let finding = findings.iter().find(|finding| finding.rule.code == rule).unwrap();
-    let fixed = fix_document(
-        document,
-        &contents,
-        Profile::OPENAI,
-        &findings,
-        &Selection::Only(Selection::keys([finding])),
-        |_| true,
-    );
-    serde_json::from_str(&crate::syntax::apply_edits(&document.main.text, &fixed.edits)).unwrap()
+    let fixed = fix_document(document, &contents, Profile::OPENAI, &findings, &Selection::only([finding]), |_| true);
+    serde_json::from_str(&schema_lsp_core::syntax::apply_edits(&document.main.text, &fixed.edits)).unwrap()
 }
 
 fn place(path: &str, pointer: &str) -> (String, String) {

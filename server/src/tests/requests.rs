@@ -3,13 +3,13 @@
 use serde_json::{Value as Json, json};
 
 use super::json;
-use crate::codec::CodecSet;
 use crate::invariants::{analyze, fixed};
-use crate::rules::Severity;
-use crate::schema::envelope::Contents;
-use crate::schema::sniff;
-use crate::syntax::Document;
 use crate::{Format, Profile};
+use schema_lsp_core::codec::CodecSet;
+use schema_lsp_core::provider::Contents;
+use schema_lsp_core::provider::sniff;
+use schema_lsp_core::rules::Severity;
+use schema_lsp_core::syntax::Document;
 
 /// `CLOSED` passes in strict mode. `OPTIONAL` passes in any other, and `BAD` in none.
 fn text(flow: &str) -> String {
@@ -148,7 +148,7 @@ fn a_wrong_envelope_is_reported_in_the_words_of_its_own_api() {
         let findings = analyze(&text(&flow), Profile::OPENAI).findings;
         let errors = findings.iter().filter(|finding| finding.severity == Severity::Error).map(|finding| {
             let mut said = String::new();
-            finding.api_error.as_ref().unwrap().append_to(&mut said);
+            finding.append_api_error(&mut said);
             said
         });
         assert_eq!(errors.collect::<Vec<_>>(), [wording], "in {flow}");

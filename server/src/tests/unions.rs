@@ -4,8 +4,8 @@ use serde_json::{Value as Json, json};
 
 use super::{assert_translates, codec, holding, json, provider, refusal};
 use crate::invariants::{analyze, fixed};
-use crate::normalize::Selection;
 use crate::{Codec, Format, Profile};
+use schema_lsp_core::lower::Selection;
 
 const MAP: &str = "{type: object, additionalProperties: {type: string}}";
 const LIST: &str = "{type: array, items: {type: string}}";
@@ -175,7 +175,8 @@ fn encoding_blames_the_branch_that_was_meant() {
 fn an_answer_too_deep_to_decode_is_not_written() {
     let value = format!(r#"{{"x": {}1{}}}"#, r#"{"a":"#.repeat(172), "}".repeat(172));
     let encode = move || codec(&holding("{}")).encode(&value).unwrap_err();
-    let problems = std::thread::Builder::new().stack_size(crate::stack::BYTES).spawn(encode).unwrap().join().unwrap();
+    let problems =
+        std::thread::Builder::new().stack_size(schema_lsp_core::stack::BYTES).spawn(encode).unwrap().join().unwrap();
     assert!(problems[0].message.contains("limit of 512"), "{problems:?}");
 }
 
@@ -227,7 +228,7 @@ fn closed_members_of_all_of_get_the_merge_that_was_meant() {
         holding(&format!("{{allOf: [{{$ref: '#/$defs/A'}}, {}]}} & $defs: {{A: {}}}", closed("b"), closed("a")));
     let analysis = analyze(&json(&schema).to_string(), Profile::OPENAI);
     let finding = analysis.findings.iter().find(|finding| finding.suggestion_comes_first).unwrap();
-    let after = fixed(&analysis, &Selection::Suggestion((finding.rule.code, finding.at)));
+    let after = fixed(&analysis, &Selection::Suggestion(finding.key()));
     assert_eq!(
         after.document.unwrap().main.root.to_json()["properties"]["x"],
         json(

@@ -1,30 +1,30 @@
 //! `--check`: finds the files, checks them in parallel, and reports them in order.
 
+mod candidates;
 mod models;
 mod parallel;
 mod plan;
 mod progress;
 mod summary;
-mod targets;
 
 use std::io::{self, Write};
 
+use candidates::Candidate;
 use plan::Plan;
 use progress::Progress;
 use summary::Summary;
-use targets::Target;
 
 use super::args::Check;
 use super::fix::{Changes, Fixer};
+use super::input::{is_stdin, not_a_schema, read_input};
 use super::report::{FileReport, Printer, ReportFormat, Tally};
-use super::source::{is_stdin, not_a_schema, read_input};
 use super::{Exit, Stop, complain_at_length};
 use crate::project::files::{self, Text};
 use crate::project::{UseSearch, Workspace, discover};
-use crate::rules::Detail;
-use crate::syntax::{Format, printable};
+use schema_lsp_core::rules::Goal;
+use schema_lsp_core::syntax::{Notation, printable};
 
-/// What became of one target.
+/// What became of one candidate.
 #[derive(Default)]
 struct Checked {
     /// Its findings, in the report's format.
@@ -64,9 +64,9 @@ pub fn run(options: &Check, mut workspace: Workspace) -> Result<Exit, Stop> {
     // With a diff or a fixed text on standard output, the findings would spoil it.
     let is_stdout_taken = options.diff || options.fix && options.paths.iter().any(|path| is_stdin(path));
     let mut unread = Vec::new();
-    let found = targets::find(options, &workspace, &mut unread).map_err(Stop::from);
+    let found = candidates::find(options, &workspace, &mut unread).map_err(Stop::from);
     unread.iter().for_each(|failure| complain_at_length(failure));
-    let (targets, checked_models) = match found.and_then(|found| Ok((found, models::check(options, &workspace)?))) {
+    let (candidates, checked_models) = match found.and_then(|found| Ok((found, models::check(options, &workspace)?))) {
         Err(Stop::Failed(reason)) if format.records_failures() => {
             unread.push(reason.clone());
             Printer::open(format, is_stdout_taken).close(&unread).ok();
@@ -74,23 +74,23 @@ pub fn run(options: &Check, mut workspace: Workspace) -> Result<Exit, Stop> {
         }
         outcome => outcome?,
     };
-    let paths = targets.iter().map(|target| workspace.absolute(&target.path));
+    let paths = candidates.iter().map(|candidate| workspace.absolute(&candidate.path));
     if options.fix || options.diff {
         workspace.use_search = UseSearch::thorough(paths.collect());
     } else if format.shows_details() {
         workspace.use_search = UseSearch::quick(paths);
     } else {
-        workspace.detail = Detail::Messages;
+        workspace.goal = Goal::Report;
     }
 
-    let (printer, progress) = (Printer::open(format, is_stdout_taken), Progress::new(targets.len()));
+    let (printer, progress) = (Printer::open(format, is_stdout_taken), Progress::new(candidates.len()));
     let mut output = Output { options, printer, progress, summary: Summary::default() };
     output.summary.failures = unread;
     checked_models.into_iter().for_each(|checked| output.add(checked));
     let outcome = if options.fix || options.diff {
-        fix_all(&targets, &workspace, &mut output)
+        fix_all(&candidates, &workspace, &mut output)
     } else {
-        check_all(&targets, &workspace, &mut output)
+        check_all(&candidates, &workspace, &mut output)
     };
     if let Err(reason) = outcome {
         output.fail(reason);
@@ -98,28 +98,28 @@ pub fn run(options: &Check, mut workspace: Workspace) -> Result<Exit, Stop> {
     output.close()
 }
 
-fn check_all(targets: &[Target], workspace: &Workspace, output: &mut Output<'_>) -> Result<(), String> {
+fn check_all(candidates: &[Candidate], workspace: &Workspace, output: &mut Output<'_>) -> Result<(), String> {
     let options = output.options;
     let accept = |checked| {
         output.add(checked);
         output.advance();
     };
-    parallel::in_order(targets, false, |target| check_one(target, options, workspace, false), accept)
+    parallel::in_order(candidates, false, |candidate| check_one(candidate, options, workspace, false), accept)
 }
 
 /// Works out every fix from the files as they are, and only then writes.
-fn fix_all(targets: &[Target], workspace: &Workspace, output: &mut Output<'_>) -> Result<(), String> {
-    let (options, mut results) = (output.options, Vec::with_capacity(targets.len()));
+fn fix_all(candidates: &[Candidate], workspace: &Workspace, output: &mut Output<'_>) -> Result<(), String> {
+    let (options, mut results) = (output.options, Vec::with_capacity(candidates.len()));
     let accept = |checked| {
         results.push(checked);
         output.advance();
     };
-    parallel::in_order(targets, false, |target| check_one(target, options, workspace, true), accept)?;
+    parallel::in_order(candidates, false, |candidate| check_one(candidate, options, workspace, true), accept)?;
     output.progress.clear();
-    let plan = Plan::settle(targets, &mut results, workspace);
+    let plan = Plan::settle(candidates, &mut results, workspace);
     if options.fix {
         let outdated = plan.write(&mut results, workspace)?;
-        check_again(outdated, targets, &mut results, options, &workspace.afresh())?;
+        check_again(outdated, candidates, &mut results, options, &workspace.afresh())?;
     } else if let Err(Stop::Failed(reason)) = plan.print(workspace).map_err(Stop::from) {
         output.fail(reason);
     }
@@ -129,14 +129,14 @@ fn fix_all(targets: &[Target], workspace: &Workspace, output: &mut Output<'_>) -
 
 fn check_again(
     mut outdated: Vec<usize>,
-    targets: &[Target],
+    candidates: &[Candidate],
     results: &mut [Checked],
     options: &Check,
     workspace: &Workspace,
 ) -> Result<(), String> {
     // A pipe has nothing more to read.
-    outdated.retain(|&index| targets[index].path.is_file());
-    let work = |&index: &usize| (index, check_one(&targets[index], options, workspace, false));
+    outdated.retain(|&index| candidates[index].path.is_file());
+    let work = |&index: &usize| (index, check_one(&candidates[index], options, workspace, false));
     parallel::in_order(&outdated, false, work, |(index, again)| {
         let earlier = std::mem::take(&mut results[index]);
         results[index] = Checked { changes: earlier.changes, failure: earlier.failure.or(again.failure), ..again };
@@ -193,11 +193,11 @@ impl Output<'_> {
     }
 }
 
-fn check_one(target: &Target, options: &Check, workspace: &Workspace, plans_fixes: bool) -> Checked {
+fn check_one(candidate: &Candidate, options: &Check, workspace: &Workspace, plans_fixes: bool) -> Checked {
     let mut checked = Checked::default();
-    let attempt = std::panic::AssertUnwindSafe(|| check_into(&mut checked, target, options, workspace, plans_fixes));
+    let attempt = std::panic::AssertUnwindSafe(|| check_into(&mut checked, candidate, options, workspace, plans_fixes));
     let crashed =
-        |_| Err(format!("an internal error stopped the check of {}: please report it", target.path.display()));
+        |_| Err(format!("an internal error stopped the check of {}: please report it", candidate.path.display()));
     if let Err(reason) = std::panic::catch_unwind(attempt).unwrap_or_else(crashed) {
         checked.fail(reason);
     }
@@ -206,19 +206,22 @@ fn check_one(target: &Target, options: &Check, workspace: &Workspace, plans_fixe
 
 fn check_into(
     checked: &mut Checked,
-    target: &Target,
+    candidate: &Candidate,
     options: &Check,
     workspace: &Workspace,
     plans_fixes: bool,
 ) -> Result<(), String> {
-    if is_other_data(target) {
+    if is_other_data(candidate) {
         return Ok(());
     }
-    let input = read_input(&target.path, target.is_named, options.stdin_filename.as_deref(), workspace)?;
-    let settings =
-        if target.is_plain_file { workspace.settings_for_plain_file(&input) } else { workspace.settings_for(&input) };
+    let input = read_input(&candidate.path, candidate.is_named, options.stdin_filename.as_deref(), workspace)?;
+    let settings = if candidate.is_plain_file {
+        workspace.settings_for_plain_file(&input)
+    } else {
+        workspace.settings_for(&input)
+    };
     let settings = settings.map_err(|error| error.to_string())?;
-    let echoes = options.fix && is_stdin(&target.path);
+    let echoes = options.fix && is_stdin(&candidate.path);
     checked.fixed_input = (echoes && input.text.fault.is_none()).then(|| input.text.to_bytes());
     let Some(mut analysis) = workspace.analyze(input, settings) else { return Ok(()) };
     if let Some(kind) = analysis.other_kind {
@@ -226,7 +229,7 @@ fn check_into(
     }
     let mut outcome = Ok(());
     if plans_fixes {
-        match (Fixer { options, workspace }).plan(&analysis, &target.path, &mut checked.changes) {
+        match (Fixer { options, workspace }).plan(&analysis, &candidate.path, &mut checked.changes) {
             Ok(Some(after)) if options.fix => analysis = after,
             Ok(_) => {}
             Err(reason) => outcome = Err(reason),
@@ -238,8 +241,8 @@ fn check_into(
 }
 
 /// A walk reads no more than the opening of a .jsonl file that holds no requests.
-fn is_other_data(target: &Target) -> bool {
-    !target.is_named
-        && files::format_of(&target.path) == Some(Format::JsonLines)
-        && Text::read_opening(&target.path).is_ok_and(|opening| !discover::opens_like_requests(&opening.content))
+fn is_other_data(candidate: &Candidate) -> bool {
+    !candidate.is_named
+        && files::notation_of(&candidate.path) == Some(Notation::JsonLines)
+        && Text::read_opening(&candidate.path).is_ok_and(|opening| !discover::opens_like_requests(&opening.content))
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::Checked;
 use crate::cli::args::Check;
 use crate::cli::{Stop, models};
-use crate::models::{Location, ModelFinding, Sources, Wanted, review};
+use crate::models::{CodeFiles, Location, ModelFinding, Wanted, review};
 use crate::project::Workspace;
 
 #[derive(Default)]
@@ -21,17 +21,17 @@ struct SourceFile {
 
 pub fn check(options: &Check, workspace: &Workspace) -> Result<Vec<Checked>, Stop> {
     let gathered = models::gather(&options.models, if options.raw { Wanted::Raw } else { Wanted::Sent }, workspace)?;
-    let mut sources = Sources::default();
+    let mut code_files = CodeFiles::default();
     let mut files = IndexMap::new();
     // A field that several models share, or that the SDK copies, is reported once.
     let mut seen = FxHashSet::default();
     for model in &gathered.roots {
-        let declaration = sources.locate_or_start(&model.origin);
+        let declaration = code_files.locate_or_start(&model.origin);
         let profile = workspace.profile_for(&models::settings_at(&declaration, workspace)?);
         file_of(&declaration, &mut files, workspace).models += 1;
-        for found in review(model, profile, &mut sources) {
+        for found in review(model, profile, &mut code_files) {
             let ModelFinding { finding, pointer, location } = found;
-            if seen.insert((location.path.clone(), location.range.start, finding.message.clone())) {
+            if seen.insert((location.path.clone(), location.range.start, finding.message())) {
                 let mut kept = vec![finding];
                 models::settings_at(&location, workspace)?.apply_severities(&mut kept);
                 let file = file_of(&location, &mut files, workspace);

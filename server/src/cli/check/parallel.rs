@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
-use crate::stack;
+use schema_lsp_core::stack;
 
 /// A thread that replaces a file waits for the disk, and another can use its core meanwhile.
 const WRITERS_PER_CORE: usize = 2;

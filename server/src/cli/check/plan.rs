@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::targets::Target;
+use super::candidates::Candidate;
 use super::{Checked, parallel};
 use crate::cli::fix::{Changes, Intent};
 use crate::cli::note;
@@ -16,25 +16,25 @@ use crate::project::Workspace;
 use crate::project::setup::{Listing, NewSource};
 use crate::project::writes::{Change, Written};
 
-/// A number is the index of a target.
+/// A number is the index of a candidate.
 #[derive(Default)]
 pub struct Plan {
     /// One change for each file, by its real path.
     writes: IndexMap<PathBuf, (usize, Change)>,
-    /// Each with the targets that it lists.
+    /// Each with the candidates that it lists.
     listings: Vec<(Vec<usize>, Listing)>,
     patches: Vec<Patch>,
-    /// The targets whose report will not be true once the plan is carried out.
+    /// The candidates whose report will not be true once the plan is carried out.
     outdated: FxHashSet<usize>,
 }
 
 impl Plan {
-    pub fn settle(targets: &[Target], results: &mut [Checked], workspace: &Workspace) -> Self {
+    pub fn settle(candidates: &[Candidate], results: &mut [Checked], workspace: &Workspace) -> Self {
         let (mut plan, mut edits, mut sources) = (Self::default(), Vec::new(), Vec::new());
         // A file that is reached twice is fixed under its own name, since its references start from there.
         let mut order: Vec<usize> =
-            (0..targets.len()).filter(|&index| results[index].changes.intent.is_some()).collect();
-        order.sort_by_cached_key(|&index| targets[index].path.is_symlink());
+            (0..candidates.len()).filter(|&index| results[index].changes.intent.is_some()).collect();
+        order.sort_by_cached_key(|&index| candidates[index].path.is_symlink());
         for index in order {
             match results[index].changes.intent.take() {
                 Some(Intent::Edit(change)) => edits.push((index, change)),
@@ -56,8 +56,8 @@ impl Plan {
             }
         }
         plan.writes.sort_by_key(|_, (index, _)| *index);
-        for (index, target) in targets.iter().enumerate() {
-            let real = workspace.real_path(&workspace.absolute(&target.path));
+        for (index, candidate) in candidates.iter().enumerate() {
+            let real = workspace.real_path(&workspace.absolute(&candidate.path));
             if untouchable.contains(&real) || plan.writes.get(&real).is_some_and(|(writer, _)| *writer != index) {
                 plan.outdated.insert(index);
             }
@@ -119,7 +119,7 @@ impl Plan {
         })
     }
 
-    /// Returns the targets that must be checked again.
+    /// Returns the candidates that must be checked again.
     pub fn write(mut self, results: &mut [Checked], workspace: &Workspace) -> Result<Vec<usize>, String> {
         let writes: Vec<_> = self.writes.into_values().collect();
         let mut outcomes = Vec::new();

@@ -6,7 +6,7 @@ use super::Checked;
 use crate::cli::args::Check;
 use crate::cli::report::Tally;
 use crate::cli::{Exit, counted};
-use crate::syntax::printable;
+use schema_lsp_core::syntax::printable;
 
 #[derive(Default)]
 pub struct Summary {

@@ -8,8 +8,9 @@ use quick_xml::escape::escape;
 use serde_json::json;
 
 use super::Entry;
-use crate::rules::{self, Severity};
-use crate::syntax::{LineColumn, has_byte, printable, shorten};
+use schema_lsp_core::Profile;
+use schema_lsp_core::rules::{self, Severity};
+use schema_lsp_core::syntax::{LineColumn, has_byte, printable, shorten};
 
 /// Only a step's first ten annotations are placed, and the log shows the rest by their message alone.
 pub fn github(entry: &Entry<'_>, file_in_message: &str, out: &mut Vec<u8>) {
@@ -53,7 +54,7 @@ pub fn sarif_opening() -> String {
             "id": rule.code,
             "shortDescription": { "text": rule.summary },
             "fullDescription": { "text": first_paragraph(rule.manual) },
-            "help": { "text": rule.manual.trim(), "markdown": rules::manual::explanation(rule) },
+            "help": { "text": rule.manual.trim(), "markdown": rules::manual::explanation(rule, Profile::OPENAI) },
             "defaultConfiguration": { "level": sarif_level(rule.severity) },
         })
     };

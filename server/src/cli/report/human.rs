@@ -6,8 +6,8 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::Entry;
-use crate::rules::Severity;
-use crate::syntax::{LineColumn, printable};
+use schema_lsp_core::rules::Severity;
+use schema_lsp_core::syntax::{LineColumn, printable};
 
 /// How many bytes of a long line are shown on each side of a finding, and of the finding itself.
 const CONTEXT: usize = 80;
@@ -32,7 +32,7 @@ pub fn render(text: &str, entry: &Entry<'_>, out: &mut Vec<u8>) -> io::Result<()
     writeln!(out, "{MARGIN}{line} |{MARGIN:#} {before}{marked}{after}")?;
     writeln!(out, "{gutter} {MARGIN}|{MARGIN:#} {indent}{level}{carets}{level:#}")?;
     if let Some(fix) = &entry.fix {
-        let remarks: Vec<&str> = fix.safe.then_some("safe").into_iter().chain(fix.effect.cost()).collect();
+        let remarks: Vec<&str> = fix.safe.then_some("safe").into_iter().chain(fix.forecast).collect();
         let remarks = if remarks.is_empty() { "needs --unsafe-fixes".to_owned() } else { remarks.join(", ") };
         writeln!(out, "{gutter} {MARGIN}={MARGIN:#} fix ({remarks}): {}", printable(fix.title))?;
     }

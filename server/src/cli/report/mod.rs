@@ -20,8 +20,8 @@ pub use patch::{Patch, common_folder};
 pub use printer::Printer;
 
 use crate::project::{Analysis, setup};
-use crate::rules::{Effect, Finding, Fix, Severity};
-use crate::syntax::{Document, Format, LineColumn, Lines, printable};
+use schema_lsp_core::rules::{Effect, Finding, Fix, Severity};
+use schema_lsp_core::syntax::{Document, LineColumn, Lines, Notation, printable};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub enum ReportFormat {
@@ -51,7 +51,8 @@ pub struct FileReport<'a> {
     /// The file is not edited, so each fix generates a provider file instead.
     fixes_generate: bool,
     pub tally: Tally,
-    /// Room for the API's wording of one finding.
+    /// Room for one finding's message, and for the API's wording of it.
+    message: String,
     wording: String,
     out: Vec<u8>,
 }
@@ -82,6 +83,7 @@ struct Entry<'a> {
 struct FixEntry<'a> {
     title: &'a str,
     effect: Effect,
+    forecast: Option<&'static str>,
     safe: bool,
 }
 
@@ -100,6 +102,7 @@ impl<'a> FileReport<'a> {
             lines,
             fixes_generate: false,
             tally: Tally::default(),
+            message: String::new(),
             wording: String::new(),
             out: Vec::new(),
         }
@@ -108,7 +111,7 @@ impl<'a> FileReport<'a> {
     pub fn of(format: ReportFormat, analysis: &'a Analysis) -> Self {
         let input = &analysis.input;
         let mut report = Self::new(format, &input.name, &input.text.content);
-        report.fixes_generate = input.format == Format::Yaml && analysis.settings.generates.is_none();
+        report.fixes_generate = input.notation == Notation::Yaml && analysis.settings.generates.is_none();
         report.add_all(analysis.document.as_deref(), &analysis.findings);
         report
     }
@@ -121,7 +124,7 @@ impl<'a> FileReport<'a> {
         };
         let mut locator = document.locator();
         for finding in findings {
-            let (span, base) = (locator.highlight(finding.at), document.source_of(finding.at).base);
+            let (span, base) = (locator.highlight(finding.at), document.file_of(finding.at).base);
             let range = span.start as usize - base..span.end as usize - base;
             let pointer = if self.format == ReportFormat::Json { locator.pointer() } else { "" };
             self.add(finding, finding.fix.as_ref(), pointer, range);
@@ -132,22 +135,23 @@ impl<'a> FileReport<'a> {
         let fix = fix.map(|fix| FixEntry {
             title: if self.fixes_generate { setup::SETUP_TITLE } else { &fix.title },
             effect: fix.effect,
+            forecast: fix.forecast().filter(|_| !self.fixes_generate),
             safe: self.fixes_generate || fix.is_safe(),
         });
         self.tally.errors += usize::from(finding.severity == Severity::Error);
         self.tally.warnings += usize::from(finding.severity == Severity::Warning);
         self.tally.safe_fixes += usize::from(fix.as_ref().is_some_and(|fix| fix.safe));
         self.tally.unsafe_fixes += usize::from(fix.as_ref().is_some_and(|fix| !fix.safe));
-        let api_error = finding.api_error.as_ref().filter(|_| self.format.shows_details()).map(|wording| {
-            self.wording.clear();
-            wording.append_to(&mut self.wording);
-            &*self.wording
-        });
+        self.message.clear();
+        finding.append_message(&mut self.message);
+        self.wording.clear();
+        let api_error =
+            (self.format.shows_details() && finding.append_api_error(&mut self.wording)).then_some(&*self.wording);
         let entry = Entry {
             file: &self.file,
             rule: finding.rule.code,
             severity: finding.severity,
-            message: &finding.message,
+            message: &self.message,
             pointer,
             start: self.lines.locate(range.start),
             end: self.lines.locate(range.end),

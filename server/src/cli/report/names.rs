@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use crate::project::files;
-use crate::syntax::printable;
+use schema_lsp_core::syntax::printable;
 
 /// A file named `::error::x.json` must not pass for a command to the CI system that reads the log.
 pub fn at_line_start(name: &str) -> String {

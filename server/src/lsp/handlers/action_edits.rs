@@ -1,13 +1,14 @@
-//! The edit behind a code action, computed when it is offered or when it is chosen.
+//! What a code action does. It is run when it is offered, for its title, and again when it is chosen.
 
 use serde::{Deserialize, Serialize};
 use tower_lsp::lsp_types::*;
 
 use crate::lsp::revision::Revision;
-use crate::normalize::Selection;
-use crate::project::{Analysis, suppress};
-use crate::rules::Finding;
-use crate::syntax::{Edit, apply_edits};
+use crate::project::Analysis;
+use schema_lsp_core::lower::{Fixed, Selection};
+use schema_lsp_core::rules::Finding;
+use schema_lsp_core::suppress;
+use schema_lsp_core::syntax::{Edit, Span, apply_edits};
 
 /// What it takes to compute an action's edit later.
 #[derive(Serialize, Deserialize)]
@@ -18,10 +19,11 @@ pub struct Ticket {
 }
 
 /// A finding, in a form that stays valid if the same version is analysed again.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(super) struct Key {
     rule: String,
     start: u32,
+    end: u32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,7 +49,7 @@ impl Ticket {
 /// `None` if the document has changed since the action was offered.
 pub fn resolve(revision: &Revision, action: CodeAction, ticket: &Ticket) -> Option<CodeAction> {
     let analysis = revision.analysis().filter(|_| revision.version == ticket.version)?;
-    Some(CodeAction { edit: Some(workspace_edit(revision, edits_for(revision, analysis, &ticket.job)?)), ..action })
+    Some(CodeAction { edit: Some(workspace_edit(revision, run(revision, analysis, &ticket.job)?.edits)), ..action })
 }
 
 pub(super) fn of_rule<'a>(analysis: &'a Analysis, code: &'a str) -> impl Iterator<Item = &'a Finding> {
@@ -56,31 +58,34 @@ pub(super) fn of_rule<'a>(analysis: &'a Analysis, code: &'a str) -> impl Iterato
 
 impl Key {
     pub fn of(finding: &Finding) -> Self {
-        Self { rule: finding.rule.code.to_owned(), start: finding.at.start }
+        Self { rule: finding.rule.code.to_owned(), start: finding.at.start, end: finding.at.end }
     }
 
     fn find<'a>(&'a self, analysis: &'a Analysis) -> Option<&'a Finding> {
-        of_rule(analysis, &self.rule).find(|finding| finding.at.start == self.start)
+        of_rule(analysis, &self.rule).find(|finding| finding.at == Span { start: self.start, end: self.end })
     }
 }
 
-pub(super) fn edits_for(revision: &Revision, analysis: &Analysis, job: &Job) -> Option<Vec<Edit>> {
+pub(super) fn run(revision: &Revision, analysis: &Analysis, job: &Job) -> Option<Fixed> {
     let selection = match job {
-        Job::Suppress(key) => return suppress::edits_to_hide(&analysis.document.as_ref()?.main, key.find(analysis)?),
-        Job::Suggest(key) => key.find(analysis).map(|found| Selection::Suggestion((found.rule.code, found.at)))?,
-        Job::FixSafely { is_asked } => return Some(safe_edits(revision, *is_asked).unwrap_or_default()),
+        Job::Suppress(key) => {
+            let edits = suppress::edits_to_hide(&analysis.document.as_ref()?.main, key.find(analysis)?)?;
+            return Some(Fixed { edits, ..Fixed::default() });
+        }
+        Job::Suggest(key) => Selection::Suggestion(key.find(analysis)?.key()),
+        Job::FixSafely { is_asked } => return Some(fix_safely(revision, *is_asked).unwrap_or_default()),
         _ if !revision.may_be_fixed() => return None,
-        Job::Fix(key) => Selection::Only(Selection::keys([key.find(analysis)?])),
-        Job::FixRule(code) => Selection::Only(Selection::keys(of_rule(analysis, code))),
+        Job::Fix(key) => Selection::only([key.find(analysis)?]),
+        Job::FixRule(code) => Selection::only(of_rule(analysis, code)),
         Job::FixEverything => analysis.all_fixes(),
     };
-    Some(analysis.fix(&selection, true).edits)
+    Some(analysis.fix(&selection, true))
 }
 
-fn safe_edits(revision: &Revision, is_asked: bool) -> Option<Vec<Edit>> {
+fn fix_safely(revision: &Revision, is_asked: bool) -> Option<Fixed> {
     let analysis = revision.analysis_for_safe_fixes()?;
-    let edits = analysis.fix(&analysis.safe_fixes(), is_asked).edits;
-    analysis.target_lost_in(&apply_edits(&analysis.input.text.content, &edits)).is_none().then_some(edits)
+    let fixed = analysis.fix(&analysis.safe_fixes(), is_asked);
+    analysis.target_lost_in(&apply_edits(&analysis.input.text.content, &fixed.edits)).is_none().then_some(fixed)
 }
 
 pub(super) fn workspace_edit(revision: &Revision, edits: Vec<Edit>) -> WorkspaceEdit {

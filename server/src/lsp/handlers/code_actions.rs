@@ -3,21 +3,23 @@
 use indexmap::IndexSet;
 use tower_lsp::lsp_types::*;
 
-use super::action_edits::{Job, Key, Ticket, edits_for, of_rule, workspace_edit};
+use super::action_edits::{Job, Key, Ticket, of_rule, run, workspace_edit};
 use super::commands;
 use crate::lsp::diagnostics::Shown;
 use crate::lsp::revision::Revision;
-use crate::project::{Analysis, setup, suppress};
-use crate::rules::{self, Effect, Finding};
-use crate::syntax::{Format, Quoted};
+use crate::project::{Analysis, setup};
+use schema_lsp_core::lower::Fixed;
+use schema_lsp_core::rules::{self, Effect, Finding, Fix};
+use schema_lsp_core::suppress;
+use schema_lsp_core::syntax::{Notation, Quoted};
 
 const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.schema-lsp");
 const MAKE_COMPATIBLE: CodeActionKind = CodeActionKind::new("refactor.rewrite.schema-lsp");
 const PREVIEW: CodeActionKind = CodeActionKind::new("source.preview.schema-lsp");
 pub const KINDS: [CodeActionKind; 4] = [CodeActionKind::QUICKFIX, FIX_ALL, MAKE_COMPATIBLE, PREVIEW];
 
-/// A large selection gets actions for its first findings only.
-const MOST_FINDINGS: usize = 50;
+/// Each action is run for its title, so a large selection gets them for its first findings only.
+const MOST_FINDINGS: usize = 12;
 
 pub fn offer(revision: &Revision, params: &CodeActionParams) -> CodeActionResponse {
     let Some((analysis, document)) = revision.parsed() else { return Vec::new() };
@@ -36,7 +38,7 @@ pub fn offer(revision: &Revision, params: &CodeActionParams) -> CodeActionRespon
     // A request for fix-all that nobody is known to have made by hand comes from saving.
     let is_asked = trigger == Some(CodeActionTriggerKind::INVOKED) || menu.only.is_none();
     if !findings.is_empty() || menu.only.is_some() || trigger != Some(CodeActionTriggerKind::AUTOMATIC) {
-        menu.add_whole_file_fixes(is_asked);
+        menu.add_whole_file_fixes(is_asked, trigger == Some(CodeActionTriggerKind::AUTOMATIC));
     }
     findings.iter().for_each(|finding| menu.add_suppression(finding));
     if revision.client.lacks_lenses && menu.wants(&PREVIEW) {
@@ -78,20 +80,24 @@ impl Menu<'_> {
         }
     }
 
-    fn add(&mut self, title: String, kind: CodeActionKind, finding: Option<&Finding>, job: Job) {
+    /// Offers the job under a title that says what it really does, unless it does nothing. `guess` is the effect of
+    /// a suggestion, which changes the schema's meaning on purpose and so leaves no record of that.
+    fn add(&mut self, command: &str, kind: CodeActionKind, finding: Option<&Finding>, job: Job, guess: Option<Effect>) {
         if !self.wants(&kind) {
             return;
         }
-        let mut action = self.action(title, kind, finding);
-        action.is_preferred = (matches!(job, Job::Fix(_))
-            && finding.and_then(|finding| finding.fix.as_ref()).is_some_and(|fix| fix.is_safe()))
-        .then_some(true);
+        let Some(Fixed { edits, mut cost, .. }) = run(self.revision, self.analysis, &job) else { return };
+        if edits.is_empty() {
+            return;
+        }
+        cost.dropped_checks = cost.dropped_checks.max(usize::from(guess == Some(Effect::Loosens)));
+        let mut action = self.action(cost.title(command), kind, finding);
+        let is_safe = finding.and_then(|finding| finding.fix.as_ref()).is_some_and(|fix| fix.is_safe());
+        action.is_preferred = (matches!(job, Job::Fix(_)) && is_safe).then_some(true);
+        // Most actions are never chosen, and sending their edits would take longer than working them out.
         if self.revision.client.resolves_edits {
             action.data = serde_json::to_value(Ticket::new(self.revision, job)).ok();
         } else {
-            let Some(edits) = edits_for(self.revision, self.analysis, &job).filter(|edits| !edits.is_empty()) else {
-                return;
-            };
             action.edit = Some(workspace_edit(self.revision, edits));
         }
         self.actions.push(action);
@@ -109,11 +115,12 @@ impl Menu<'_> {
 
     fn add_fixes(&mut self, finding: &Finding) {
         let fix = finding.fix.as_ref().filter(|_| self.may_edit).map(|fix| (fix, Job::Fix(Key::of(finding))));
-        let suggestion = finding.suggestion.as_ref().filter(|_| self.analysis.input.format != Format::Yaml);
+        let suggestion = finding.suggestion.as_ref().filter(|_| self.analysis.input.notation != Notation::Yaml);
         let suggestion = suggestion.map(|suggestion| (suggestion, Job::Suggest(Key::of(finding))));
         let in_order = if finding.suggestion_comes_first { [suggestion, fix] } else { [fix, suggestion] };
         for (fix, job) in in_order.into_iter().flatten() {
-            self.add(fix.full_title().into_owned(), CodeActionKind::QUICKFIX, Some(finding), job);
+            let guess = matches!(job, Job::Suggest(_)).then_some(fix.effect);
+            self.add(&fix.title, CodeActionKind::QUICKFIX, Some(finding), job, guess);
         }
     }
 
@@ -124,11 +131,10 @@ impl Menu<'_> {
         let codes: IndexSet<&str> =
             findings.iter().filter(|finding| finding.fix.is_some()).map(|finding| finding.rule.code).collect();
         for code in codes {
-            let effects: Vec<Effect> =
-                of_rule(self.analysis, code).filter_map(|finding| Some(finding.fix.as_ref()?.effect)).collect();
-            if effects.len() > 1 {
-                let title = format!("Fix all {} {} findings{}", effects.len(), Quoted(code), costs(&effects));
-                self.add(title, CodeActionKind::QUICKFIX, None, Job::FixRule(code.to_owned()));
+            let count = of_rule(self.analysis, code).filter(|finding| finding.fix.is_some()).count();
+            if count > 1 {
+                let command = format!("Fix all {count} {} findings", Quoted(code));
+                self.add(&command, CodeActionKind::QUICKFIX, None, Job::FixRule(code.to_owned()), None);
             }
         }
     }
@@ -137,12 +143,10 @@ impl Menu<'_> {
     fn add_generation(&mut self, findings: &[&Finding]) {
         let analysis = self.analysis;
         let would_lose = |finding: &&&Finding| {
-            finding
-                .fix
-                .as_ref()
-                .is_some_and(|fix| fix.effect >= Effect::Reshapes && !fix.is_safe() || !analysis.is_editable())
+            let is_costly = |fix: &Fix| fix.effect >= Effect::Reshapes && !fix.is_safe();
+            finding.fix.as_ref().is_some_and(|fix| is_costly(fix) || !analysis.is_editable())
         };
-        let can_be_source = analysis.input.path.is_some() && analysis.input.format != Format::JsonLines;
+        let can_be_source = analysis.input.path.is_some() && analysis.input.notation != Notation::JsonLines;
         match findings.iter().find(would_lose).filter(|_| can_be_source) {
             Some(stale) if analysis.settings.generates.is_some() => {
                 self.add_command("Generate the provider file", commands::GENERATE, stale)
@@ -152,24 +156,20 @@ impl Menu<'_> {
         }
     }
 
-    fn add_whole_file_fixes(&mut self, is_asked: bool) {
+    fn add_whole_file_fixes(&mut self, is_asked: bool, is_automatic: bool) {
         let analysis = self.analysis;
         if !self.may_edit {
             return;
         }
         let fixes = || analysis.findings.iter().filter_map(|finding| finding.fix.as_ref());
         let may_fix = is_asked || analysis.holds_schema_for_openai();
-        if may_fix && fixes().any(|fix| fix.is_safe()) {
-            self.add("Apply all safe fixes".to_owned(), FIX_ALL, None, Job::FixSafely { is_asked });
+        // Safe fixes read the whole project, which is too much for each move of the cursor.
+        let follows_cursor = is_automatic && self.only.is_none();
+        if may_fix && !follows_cursor && fixes().any(|fix| fix.is_safe()) {
+            self.add("Apply all safe fixes", FIX_ALL, None, Job::FixSafely { is_asked }, None);
         }
-        let effects: Vec<Effect> = fixes().map(|fix| fix.effect).collect();
-        if !effects.is_empty() {
-            self.add(
-                format!("Make the whole schema compatible{}", costs(&effects)),
-                MAKE_COMPATIBLE,
-                None,
-                Job::FixEverything,
-            );
+        if fixes().next().is_some() {
+            self.add("Make the whole schema compatible", MAKE_COMPATIBLE, None, Job::FixEverything, None);
         }
     }
 
@@ -180,20 +180,12 @@ impl Menu<'_> {
             && self.analysis.document.as_ref().is_some_and(|document| suppress::can_hide(&document.main, finding))
         {
             self.add(
-                format!("Ignore {} here", Quoted(finding.rule.code)),
+                &format!("Ignore {} here", Quoted(finding.rule.code)),
                 CodeActionKind::QUICKFIX,
                 Some(finding),
                 Job::Suppress(Key::of(finding)),
+                None,
             );
         }
     }
-}
-
-fn costs(effects: &[Effect]) -> String {
-    let costs: Vec<&str> = [Effect::Reshapes, Effect::Loosens]
-        .into_iter()
-        .filter(|effect| effects.contains(effect))
-        .filter_map(Effect::cost)
-        .collect();
-    if costs.is_empty() { String::new() } else { format!(" ({})", costs.join(", ")) }
 }

@@ -4,17 +4,18 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use tower_lsp::lsp_types::{Location, Position, TextDocumentIdentifier};
 
-use crate::codec::{Codec, Problem};
 use crate::lsp::revision::Revision;
-use crate::normalize::preview::Preview;
-use crate::normalize::{Conversion, Packaging};
-use crate::rules::Finding;
-use crate::schema::envelope::Found;
-use crate::schema::envelope::openai::sent_names;
+use schema_lsp_core::codec::{Codec, Problem};
+use schema_lsp_core::lower::Conversion;
+use schema_lsp_core::lower::preview::Preview;
+use schema_lsp_core::provider::Found;
+use schema_lsp_core::provider::names::sent_names;
+use schema_lsp_core::provider::openai::Packaging;
+use schema_lsp_core::rules::Finding;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Target {
+pub struct DocumentParams {
     pub text_document: TextDocumentIdentifier,
 }
 
@@ -36,7 +37,7 @@ pub struct DecodeParams {
 }
 
 #[derive(Serialize)]
-struct Place {
+struct Located {
     location: Location,
 }
 
@@ -48,10 +49,10 @@ struct Line {
 }
 
 /// The previews of the schemas that convert, and why the others do not.
-fn previews(revision: &Revision) -> (Vec<Preview<Place>>, Vec<Line>) {
-    let Some((analysis, document)) = revision.parsed() else {
+fn previews(revision: &Revision) -> (Vec<Preview<Located>>, Vec<Line>) {
+    let Some((_, document)) = revision.parsed() else {
         let syntax_error = |finding: &Finding| Line {
-            text: finding.message.clone(),
+            text: finding.message(),
             location: Some(Location::new(revision.uri.clone(), revision.buffer.range(finding.at))),
         };
         return (
@@ -62,24 +63,22 @@ fn previews(revision: &Revision) -> (Vec<Preview<Place>>, Vec<Line>) {
     let (mut previews, mut errors, mut locate) = (Vec::new(), Vec::new(), revision.locator(document));
     for (found, converted) in revision.conversions() {
         match converted {
-            Ok(conversion) => previews.push(Preview::new(document, &found, conversion, analysis.profile, |span| {
-                Place { location: locate(span) }
-            })),
+            Ok(conversion) => {
+                previews.push(Preview::new(document, &found, conversion, |span| Located { location: locate(span) }))
+            }
             Err(obstacles) => errors.extend(
-                obstacles
-                    .iter()
-                    .map(|obstacle| Line { text: obstacle.message.clone(), location: Some(locate(obstacle.at)) }),
+                obstacles.iter().map(|obstacle| Line { text: obstacle.message(), location: Some(locate(obstacle.at)) }),
             ),
         }
     }
     (previews, errors)
 }
 
-fn lines(previews: &[Preview<Place>], errors: &[Line]) -> Vec<Line> {
+fn lines(previews: &[Preview<Located>], errors: &[Line]) -> Vec<Line> {
     let faults = errors
         .iter()
         .map(|error| Line { text: format!("Cannot convert: {}", error.text), location: error.location.clone() });
-    let line_number = |place: &Place| format!("line {}", place.location.range.start.line + 1);
+    let line_number = |place: &Located| format!("line {}", place.location.range.start.line + 1);
     let listed = previews.iter().flat_map(|preview| preview.to_lines(line_number));
     faults
         .chain(listed.map(|(text, place)| Line { text, location: place.map(|place| place.location.clone()) }))
@@ -132,7 +131,7 @@ fn schema_at(revision: &Revision, position: Option<Position>) -> Result<(Found<'
         .or(schemas.first())
         .ok_or("the document holds no schema")?;
     let conversion = Conversion::of(document, found, analysis.profile)
-        .map_err(|obstacles| obstacles.into_iter().map(|obstacle| obstacle.message).next().unwrap_or_default())?;
+        .map_err(|obstacles| obstacles.into_iter().map(|obstacle| obstacle.message()).next().unwrap_or_default())?;
     Ok((found.clone(), conversion))
 }
 
@@ -153,9 +152,7 @@ pub fn convert(revision: &Revision, params: &ConvertParams) -> Option<Json> {
 
 pub fn decode(revision: &Revision, params: &DecodeParams) -> Option<Json> {
     let analysis = revision.analysis()?;
-    let compile = |(found, conversion)| {
-        Codec::compile(analysis.document.clone().ok_or("")?, &found, conversion, analysis.profile)
-    };
+    let compile = |(found, conversion)| Codec::compile(analysis.document.clone().ok_or("")?, &found, conversion);
     let codec = match schema_at(revision, params.position).and_then(compile) {
         Ok(codec) => codec,
         Err(reason) => return Some(json!({ "status": "unusable", "error": reason })),
@@ -165,7 +162,7 @@ pub fn decode(revision: &Revision, params: &DecodeParams) -> Option<Json> {
         Ok(value) => json!({ "status": "ok", "valueText": format!("{value:#}") }),
         Err(problems) => {
             let located = |Problem { path, pointer, message, origin, .. }: Problem| {
-                let location = (!origin.is_generated()).then(|| locate(origin));
+                let location = origin.map(&mut locate);
                 json!({ "path": path, "pointer": pointer, "message": message, "location": location })
             };
             json!({ "status": "invalid", "errors": problems.into_iter().map(located).collect::<Vec<_>>() })

@@ -4,10 +4,10 @@ use tower_lsp::lsp_types::*;
 
 use super::commands::{self, OPEN_PREVIEW};
 use crate::lsp::revision::Revision;
-use crate::normalize::preview::ShapeWords;
-use crate::rewrite::{NullMeaning, Shape};
-use crate::rules::{self, Severity};
-use crate::syntax::{Format, Span, counted, shorten};
+use schema_lsp_core::lower::preview::ShapeWords;
+use schema_lsp_core::rewrite::{NullMeaning, Shape};
+use schema_lsp_core::rules::{self, Severity};
+use schema_lsp_core::syntax::{Notation, Span, counted, shorten};
 
 pub fn inlay_hints(revision: &Revision, range: Range) -> Vec<InlayHint> {
     let Some((analysis, document)) = revision.parsed().filter(|_| revision.settings.hints) else { return Vec::new() };
@@ -72,8 +72,13 @@ pub fn code_lenses(revision: &Revision) -> Vec<CodeLens> {
     };
     let Some(document) = &analysis.document else {
         // A lens that came and went with each unfinished edit would make the text jump.
-        let opening =
-            analysis.input.text.content.find(['{', '[']).filter(|_| analysis.input.format != Format::Yaml).unwrap_or(0);
+        let opening = analysis
+            .input
+            .text
+            .content
+            .find(['{', '['])
+            .filter(|_| analysis.input.notation != Notation::Yaml)
+            .unwrap_or(0);
         return vec![lens(Span::new(opening, opening), "the text does not parse")];
     };
     let mut lenses = Vec::new();

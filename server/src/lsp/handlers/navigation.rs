@@ -6,16 +6,16 @@ use tower_lsp::lsp_types::{Location, Position};
 
 use crate::lsp::paths::path_of;
 use crate::lsp::revision::Revision;
-use crate::schema::vocabulary::REFERENCES;
-use crate::schema::{Schema, walk};
-use crate::syntax::{Node, Span, pointer};
+use schema_lsp_core::schema::vocabulary::REFERENCES;
+use schema_lsp_core::schema::{Schema, walk};
+use schema_lsp_core::syntax::{Node, Span, pointer};
 
 /// Each reference in the document, from its key to its value's end, with the span of its target.
 fn links(revision: &Revision) -> Vec<(Span, Span)> {
     let Some((analysis, document)) = revision.parsed() else { return Vec::new() };
     let mut links = Vec::new();
     for found in analysis.contents().schemas() {
-        let schema = Schema::new(document, found.root.clone(), found.purpose(), analysis.profile);
+        let schema = Schema::new(document, found.root.clone());
         let mut collect = |node: &Node| {
             let references = node.members_in(REFERENCES);
             links.extend(

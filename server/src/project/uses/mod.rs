@@ -9,11 +9,11 @@ use rustc_hash::FxHashMap;
 pub use search::UseSearch;
 
 use super::{Input, Workspace, files};
-use crate::schema::envelope::{Contents, Purpose};
-use crate::schema::{Schema, walk};
-use crate::syntax::Keyword::{Properties, Required};
-use crate::syntax::pointer::{self, Step};
-use crate::syntax::{Document, Format, Node, Source, Span};
+use schema_lsp_core::provider::{Contents, Purpose};
+use schema_lsp_core::schema::{Schema, walk};
+use schema_lsp_core::syntax::Keyword::{Properties, Required};
+use schema_lsp_core::syntax::pointer::{self, Step};
+use schema_lsp_core::syntax::{Document, Node, Notation, ParsedFile, Span};
 
 /// The places are JSON Pointers, which stay right while the file is edited.
 #[derive(Default)]
@@ -30,7 +30,7 @@ pub(super) struct Uses {
 type UsesByFile = FxHashMap<PathBuf, Uses>;
 
 impl Workspace {
-    pub(super) fn uses_of(&self, path: &Path, source: &Source) -> Uses {
+    pub(super) fn uses_of(&self, path: &Path, source: &ParsedFile) -> Uses {
         let mut all = Uses::default();
         let Some(users) = self.users_of(path, source) else { return all };
         all.is_unclear = users.is_named_by_id;
@@ -50,16 +50,16 @@ impl Workspace {
     /// `None` if the file does not parse.
     fn uses_by(&self, user: &Path) -> Option<Arc<UsesByFile>> {
         let text = self.read(user).ok()?;
-        let format = files::format_of(user).unwrap_or_else(|| files::format_by_content(&text.content));
-        let input = Input { name: self.display(user), path: Some(user.to_owned()), text, format, is_named: true };
+        let notation = files::notation_of(user).unwrap_or_else(|| files::notation_by_content(&text.content));
+        let input = Input { name: self.display(user), path: Some(user.to_owned()), text, notation, is_named: true };
         let (document, _) = self.load(&input).ok()?;
         let mut uses: FxHashMap<usize, Uses> = FxHashMap::default();
         let mut unfollowed: Vec<&Node> = document.main.notes.outward_references.iter().collect();
         for found in Contents::of(&document.main, true).schemas() {
-            let schema = Schema::new(&document, found.root.clone(), found.purpose(), self.profile_for(&<_>::default()));
+            let schema = Schema::new(&document, found.root.clone());
             unfollowed.retain(|reference| schema.references.resolve(reference).is_err());
             let mut holders = vec![&schema.root];
-            holders.extend(crate::schema::definitions(&schema.root).map(|(_, definition)| &definition.value));
+            holders.extend(schema_lsp_core::schema::definitions(&schema.root).map(|(_, definition)| &definition.value));
             let targets = schema.reachable_from(holders);
             // An MCP server judges the arguments by its schema as it was.
             let judged =
@@ -89,12 +89,12 @@ impl Workspace {
 /// Each as its file's base and its pointer there.
 fn places_in_other_files(document: &Document, nodes: &[&Node]) -> Vec<(usize, String)> {
     let elsewhere = nodes.iter().filter(|node| !document.is_in_main(node.span));
-    elsewhere.map(|node| (document.source_of(node.span).base, document.pointer(node.span))).collect()
+    elsewhere.map(|node| (document.file_of(node.span).base, document.pointer(node.span))).collect()
 }
 
 impl Uses {
     /// In order.
-    pub fn judged_spans(&self, source: &Source) -> Vec<Span> {
+    pub fn judged_spans(&self, source: &ParsedFile) -> Vec<Span> {
         let root = &source.root;
         let mut spans: Vec<Span> = self.judged.iter().filter_map(|place| Some(node_at(root, place)?.span)).collect();
         spans.extend(self.targets.iter().filter_map(|place| holder_of_optional_property(root, place)));
@@ -108,10 +108,10 @@ impl Uses {
         spans
     }
 
-    pub fn lost_target(&self, fixed: &str, format: Format) -> Option<&str> {
+    pub fn lost_target(&self, fixed: &str, notation: Notation) -> Option<&str> {
         let mut inner = self.targets.iter().filter(|place| !place.is_empty()).peekable();
         inner.peek()?;
-        let fixed = Source::parse("", Arc::new(fixed.to_owned()), format, 0).ok()?;
+        let fixed = ParsedFile::parse("", Arc::new(fixed.to_owned()), notation, 0).ok()?;
         inner.find(|place| node_at(&fixed.root, place).is_none()).map(String::as_str)
     }
 }

@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::UsesByFile;
 use crate::project::{Workspace, discover, files, links};
-use crate::syntax::Keyword::{Draft4Id, Id};
-use crate::syntax::{Format, Source};
+use schema_lsp_core::syntax::Keyword::{Draft4Id, Id};
+use schema_lsp_core::syntax::{Notation, ParsedFile};
 
 /// A quick search gives up on a project with more entries than this, or more bytes of candidates.
 const QUICK_ENTRIES: usize = 200;
@@ -100,7 +100,7 @@ impl<T: Clone> Memo<T> {
 
 impl Workspace {
     /// `None` where nothing is searched.
-    pub(super) fn users_of(&self, path: &Path, source: &Source) -> Option<Users> {
+    pub(super) fn users_of(&self, path: &Path, source: &ParsedFile) -> Option<Users> {
         let search = Some(&self.use_search).filter(|search| search.effort != Effort::None)?;
         let folder = path.parent()?;
         let root = search.project_by_folder.get(folder, || self.outermost_root(folder));
@@ -143,7 +143,7 @@ impl Workspace {
 
     fn referrers_among(&self, mut files: Vec<&PathBuf>) -> Referrers {
         let mut referrers = Referrers::default();
-        files.retain(|path| files::format_of(path) != Some(Format::JsonLines));
+        files.retain(|path| files::notation_of(path) != Some(Notation::JsonLines));
         if !self.use_search.can_afford(files.iter().copied()) {
             return referrers;
         }

@@ -3,21 +3,21 @@
 use rustc_hash::FxHashSet;
 
 use crate::lsp::markdown::{json_block, prose};
-use crate::normalize::preview::{ShapeWords, limit_use};
-use crate::normalize::{Conversion, Residual};
-use crate::project::Analysis;
-use crate::rules::{Finding, Severity};
-use crate::schema::place::Role;
-use crate::schema::vocabulary::{CONSTRAINTS, DEFINITIONS, KNOWN_TO_PASS};
-use crate::schema::{definitions, walk};
-use crate::syntax::Keyword::{Other, Properties};
-use crate::syntax::{Document, Member, Node, Span, counted, shorten};
+use schema_lsp_core::lower::preview::{ShapeWords, limit_use};
+use schema_lsp_core::lower::{Conversion, Residual};
+use schema_lsp_core::provider::Standard;
+use schema_lsp_core::rules::{Finding, Severity};
+use schema_lsp_core::schema::place::Role;
+use schema_lsp_core::schema::vocabulary::{CONSTRAINTS, DEFINITIONS};
+use schema_lsp_core::schema::{definitions, walk};
+use schema_lsp_core::syntax::Keyword::{Other, Properties};
+use schema_lsp_core::syntax::{Document, Member, Node, Span, counted, shorten};
 
 const MOST_CHECKS_LISTED: usize = 12;
 const MOST_LINES_SHOWN: usize = 24;
 
 pub struct Card<'a> {
-    pub analysis: &'a Analysis,
+    pub standard: Standard,
     pub document: &'a Document,
     pub findings: &'a [Finding],
     pub conversion: Option<&'a Conversion>,
@@ -32,7 +32,7 @@ impl Card<'_> {
                 .push("**This schema cannot be converted** until its errors without a fix are mended.".to_owned());
         };
         self.shapes(|origin| origin == root.span);
-        let (residuals, profile) = (&conversion.residuals, self.analysis.profile);
+        let (residuals, profile) = (&conversion.residuals, self.standard.profile);
         self.paragraphs.push(format!(
             "**{}** for `{}`, and {}.",
             counted(residuals.len(), "residual check"),
@@ -49,9 +49,10 @@ impl Card<'_> {
             .then(|| format!("- and {} more in the preview", residuals.len() - MOST_CHECKS_LISTED));
         let list: Vec<String> = residuals.iter().take(MOST_CHECKS_LISTED).map(item).chain(more).collect();
         self.paragraphs.extend((!list.is_empty()).then(|| list.join("\n")));
-        let limits = limit_use(&conversion.provider, profile)
+        let limits = limit_use(&conversion.provider, self.standard)
+            .into_iter()
             .map(|limit| format!("{} {} of {}", limit.name, limit.used, limit.limit));
-        self.paragraphs.push(format!("Limits: {}.", limits.join(", ")));
+        self.paragraphs.push(format!("Limits: {}.", Vec::from_iter(limits).join(", ")));
     }
 
     pub fn keyword(&mut self, member: &Member, of: &Node, role: Role, is_strict: bool) {
@@ -72,11 +73,11 @@ impl Card<'_> {
                     "**Left to the codec**, as part of a condition that the provider never sees."
                 }
                 keyword if DEFINITIONS.has(keyword) => "**Accepted.** `convert` keeps the definitions that are used.",
-                keyword if CONSTRAINTS.has(keyword) && KNOWN_TO_PASS.has(keyword) && is_strict => {
+                keyword if CONSTRAINTS.has(keyword) && self.standard.profile.sent.has(keyword) && is_strict => {
                     "**Enforced by the provider.**"
                 }
                 keyword if CONSTRAINTS.has(keyword) => "**Sent as `convert` writes it.** The preview shows how.",
-                keyword if KNOWN_TO_PASS.has(keyword) => "**Shown to the model**, and not enforced.",
+                keyword if self.standard.profile.sent.has(keyword) => "**Shown to the model**, and not enforced.",
                 Other => "**Ignored**: this is no JSON Schema keyword, and `convert` drops it.",
                 _ => "**Accepted and ignored.** `convert` drops it.",
             }
@@ -122,8 +123,10 @@ impl Card<'_> {
         });
         self.extend(own.map(|finding| {
             let verdict = if finding.severity == Severity::Error { "Refused by the provider" } else { "In doubt" };
-            let fix =
-                finding.fix.as_ref().map(|fix| format!(" Fix: {}.", prose(&fix.full_title()))).unwrap_or_default();
+            let fix = finding.fix.as_ref().map_or_else(String::new, |fix| {
+                let forecast = fix.forecast().map_or_else(String::new, |forecast| format!(" ({forecast})"));
+                format!(" Fix: {}{forecast}.", prose(&fix.title))
+            });
             format!("**{verdict}.** {} (`{}`).{fix}", finding.rule.summary, finding.rule.code)
         }))
     }
@@ -162,7 +165,9 @@ impl Card<'_> {
         let Some(sent) = self.conversion.and_then(|conversion| find(&conversion.provider)) else { return };
         let json = sent.pretty();
         let mut lines: Vec<_> = json.lines().take(MOST_LINES_SHOWN + 1).map(|line| shorten(line, 160)).collect();
-        lines.get_mut(MOST_LINES_SHOWN).into_iter().for_each(|last| *last = "…".into());
+        if let Some(last) = lines.get_mut(MOST_LINES_SHOWN) {
+            *last = "…".into();
+        }
         self.paragraphs.push(format!("The model gets:\n{}", json_block(&lines.join("\n"))));
     }
 }

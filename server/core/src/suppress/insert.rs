@@ -1,0 +1,61 @@
+//! Writes the directive that hides a finding.
+
+use super::{DIRECTIVE, line_start};
+use crate::provider::Contents;
+use crate::rules::Finding;
+use crate::schema::walk;
+use crate::syntax::Keyword::{Comment, Ref};
+use crate::syntax::pointer::{self, Step};
+use crate::syntax::{Edit, Member, Notation, ParsedFile, Span, edits};
+
+/// `$comment` is a schema's keyword, so plain JSON has no place for a directive outside a schema.
+pub fn can_hide(file: &ParsedFile, finding: &Finding) -> bool {
+    !matches!(file.notation, Notation::Json | Notation::JsonLines) || host_of(file, finding).is_some()
+}
+
+/// The edits that hide `finding`: a comment where the language has them, and else `$comment`.
+pub fn edits_to_hide(file: &ParsedFile, finding: &Finding) -> Option<Vec<Edit>> {
+    let directive = format!("{DIRECTIVE} {}", finding.rule.code);
+    if matches!(file.notation, Notation::Json | Notation::JsonLines) {
+        let mut root = file.root.clone();
+        let node = pointer::get_mut(&mut root, &pointer::to(&file.root, host_of(file, finding)?))?;
+        match node.text(Comment) {
+            Some(existing) => node.set(Comment, &*format!("{existing}; {directive}")),
+            None => node.edit_members(|members| members.insert(0, Member::new(Comment, &*directive))),
+        }
+        return Some(edits(file, &root));
+    }
+    let text = &file.text;
+    let item = match pointer::descend(&file.root, finding.at).last() {
+        Some(Step::Member(member)) => member.key_span,
+        Some(Step::Element(_, element)) => element.span,
+        None => file.root.span,
+    };
+    let start = line_start(text, item.start as usize);
+    let indent = &text[start..text.len() - text[start..].trim_start_matches([' ', '\t']).len()];
+    let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let (offset, comment) = match file.notation {
+        Notation::Yaml if finding.at == file.root.span => (0, format!("# {directive}{newline}{newline}")),
+        Notation::Yaml => (start, format!("{indent}# {directive}{newline}")),
+        _ if start + indent.len() == item.start as usize => (start, format!("{indent}// {directive}{newline}")),
+        _ => (item.start as usize, format!("/* {directive} */ ")),
+    };
+    Some(vec![Edit { span: Span::new(offset, offset), text: comment }])
+}
+
+/// The innermost subschema that covers the finding and can take `$comment`, which `$ref` cannot.
+fn host_of(file: &ParsedFile, finding: &Finding) -> Option<Span> {
+    let schemas = Contents::of(file, true).schemas();
+    let mut node = schemas.iter().find(|found| found.root.span.contains(finding.at))?.root;
+    let named = pointer::descend(node, finding.at).last().map(|step| step.node().span);
+    let mut host = None;
+    loop {
+        host = if node.is_object() && !node.has(Ref) { Some(node.span) } else { host };
+        let mut inner = None;
+        walk::each_child(node, |_, child| {
+            inner = inner.or((child.span.contains(finding.at) || Some(child.span) == named).then_some(child))
+        });
+        let Some(inner) = inner else { return host };
+        node = inner;
+    }
+}

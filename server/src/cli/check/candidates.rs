@@ -1,0 +1,73 @@
+//! The files that a run checks.
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+
+use crate::cli::args::Check;
+use crate::cli::input::{is_stdin, unreadable};
+use crate::project::{Workspace, discover};
+
+pub struct Candidate {
+    pub path: PathBuf,
+    pub is_named: bool,
+    /// A walk has seen that it is no symbolic link.
+    pub is_plain_file: bool,
+}
+
+impl Candidate {
+    fn walked(entry: ignore::DirEntry) -> Self {
+        Self { is_named: false, is_plain_file: !entry.path_is_symlink(), path: entry.into_path() }
+    }
+}
+
+/// Each file once, in a stable order. Lists the paths that cannot be read, and fails
+/// on a bad config before anything is fixed under it.
+pub fn find(options: &Check, workspace: &Workspace, unread: &mut Vec<String>) -> Result<Vec<Candidate>, String> {
+    let here = [PathBuf::from(".")];
+    let paths = if options.paths.is_empty() && !options.models.has_targets() { &here[..] } else { &options.paths };
+    let (mut candidates, mut may_repeat) = (Vec::new(), paths.len() > 1);
+    for path in paths {
+        match path.metadata() {
+            Ok(metadata) if metadata.is_dir() && !is_stdin(path) => {
+                let (files, errors) = discover::files_in(path, workspace);
+                candidates.extend(files.into_iter().map(Candidate::walked));
+                unread.extend(errors);
+            }
+            Err(error) if !is_stdin(path) => unread.push(unreadable(path, &error)),
+            _ => candidates.push(Candidate { path: path.clone(), is_named: true, is_plain_file: false }),
+        }
+        let sources = sources_for(path, workspace)?;
+        may_repeat |= !sources.is_empty();
+        candidates.extend(sources);
+    }
+
+    let mut folders: Vec<_> =
+        candidates.iter().filter_map(|candidate| Some(candidate.path.parent()?.as_os_str())).collect();
+    folders.dedup();
+    for folder in folders {
+        workspace.config_for(&workspace.absolute(folder.as_ref())).map_err(|error| error.to_string())?;
+    }
+    Ok(if may_repeat { without_repeats(candidates, workspace) } else { candidates })
+}
+
+/// A source is checked wherever it or its provider file is, even where the walk would not go.
+fn sources_for(path: &Path, workspace: &Workspace) -> Result<Vec<Candidate>, String> {
+    let absolute = workspace.absolute(path);
+    let folder = if absolute.is_dir() { &absolute } else { absolute.parent().unwrap_or(&absolute) };
+    let config = workspace.config_for(folder).map_err(|error| error.to_string())?;
+    let pairs = config.iter().flat_map(|config| &config.generate);
+    let sources = pairs.filter(|(source, output)| source.starts_with(&absolute) || output.starts_with(&absolute));
+    Ok(sources
+        .map(|(source, _)| Candidate { path: workspace.display(source).into(), is_named: false, is_plain_file: false })
+        .collect())
+}
+
+fn without_repeats(candidates: Vec<Candidate>, workspace: &Workspace) -> Vec<Candidate> {
+    let mut unique = IndexMap::new();
+    for candidate in candidates {
+        let is_named = candidate.is_named;
+        unique.entry(workspace.absolute(&candidate.path)).or_insert(candidate).is_named |= is_named;
+    }
+    unique.into_values().collect()
+}
