@@ -105,3 +105,27 @@ fn a_schema_that_nothing_satisfies_is_left_with_a_reason() {
     project.run("--check --fix --unsafe-fixes a.json").expect(0, "no value can satisfy it");
     assert_eq!(project.read("a.json"), text);
 }
+
+#[test]
+fn a_property_that_no_value_satisfies_is_never_emptied_in_silence() {
+    let optional = |schema: &str| {
+        holding(schema)
+            .replace(r#""required": ["a"], "additionalProperties": false}"#, r#""additionalProperties": false}"#)
+    };
+    let project = Project::new(&[("a.json", &optional(r#"{"type": "string", "minLength": 3, "maxLength": 2}"#))]);
+    project.run("convert a.json").expect(0, "warning: a.json#/properties/a: no value satisfied its schema");
+    project
+        .run("--check --fix --unsafe-fixes a.json")
+        .expect(0, "a.json#/properties/a (was line 1): no value satisfied");
+}
+
+#[test]
+fn closed_objects_that_are_joined_by_all_of_are_left_to_their_author() {
+    let parts = [CLEAN.to_owned(), CLEAN.replace("\"a\"", "\"b\"")].join(", ");
+    let schema = format!(
+        r#"{{"type": "object", "properties": {{"x": {{"allOf": [{parts}]}}}}, "additionalProperties": false}}"#
+    );
+    let project = Project::new(&[("a.json", &schema)]);
+    project.run("--check --fix --unsafe-fixes a.json").expect(1, "write one closed object with the properties of all");
+    assert!(project.read("a.json").contains(&parts));
+}

@@ -10,6 +10,7 @@ mod convert;
 mod fix;
 mod reports;
 mod requests;
+mod rule_snapshots;
 mod server_actions;
 mod server_diagnostics;
 mod server_projects;

@@ -157,3 +157,34 @@ fn every_command_refuses_what_is_no_schema() {
         assert_eq!(run.stdout, "");
     }
 }
+
+#[test]
+fn what_cannot_be_converted_or_is_no_document_of_ours_does_not_pass() {
+    let format = format!(r#"{{"type": "json_schema", "json_schema": {OPEN}}}"#);
+    let request = format!(r#"{{"model": "gpt-5", "messages": [], "response_format": {format}}}"#);
+    let project = Project::new(&[("a.json", &request), ("list.json", &format!("[{request}, {request}]"))]);
+    project.run("convert a.json").expect(1, "holds the schema itself");
+    project.run("--check list.json").expect(2, "a list of requests");
+}
+
+#[test]
+fn a_call_is_not_decoded_by_one_of_two_tools_with_its_name() {
+    let tools = format!("[{}, {}]", strict_tool("f", CLEAN), strict_tool("f", &closed("b").to_string()));
+    let reply = calling(&json!("f"), json!({ "a": "x" }));
+    Project::new(&[("a.json", &tools)]).pipe("decode --schema a.json --response", reply).expect(1, "different schemas");
+}
+
+#[test]
+fn a_fix_or_an_advice_never_loses_a_field() {
+    let tool = format!(
+        r#"{{"type": "function", "description": "x", "function": {{"name": "f", "description": "y", "parameters": {CLEAN}}}}}"#
+    );
+    let request = format!(r#"{{"model": "gpt-5", "input": "Hi", "tools": [{tool}]}}"#);
+    let format =
+        format!(r#"{{"type": "json_schema", "name": "a", "strict": true, "parameters": {CLEAN}, "$defs": {{}}}}"#);
+    let with_format = format!(r#"{{"model": "gpt-5", "input": "Hi", "text": {{"format": {format}}}}}"#);
+    let project = Project::new(&[("a.json", &request), ("b.json", &with_format)]);
+    project.run("--check --fix a.json").expect(1, "is nested as for Chat Completions");
+    assert_eq!(project.read("a.json"), request);
+    project.run("--check b.json").expect(1, "put the schema in `schema`").expect(1, "`$defs`: move it into `schema`");
+}

@@ -16,7 +16,7 @@ fn a_finding_offers_its_fix_its_alternatives_and_the_larger_ones() {
             .map(|action| action["title"].clone())
             .collect::<Vec<_>>()
     };
-    let whole = "Make the whole schema compatible (changes the answer's shape, drops a check)";
+    let whole = "Make the whole schema compatible (changes the answer's shape, drops 2 checks)";
     assert_eq!(
         titles("\"source\""),
         [
@@ -104,4 +104,30 @@ fn saving_fixes_only_what_is_opted_in() {
             "{name}"
         );
     }
+}
+
+#[test]
+fn an_action_is_titled_by_what_it_really_does_and_one_that_does_nothing_is_not_offered() {
+    let project =
+        Project::new(&[("tags.json", r#"{"type": "array", "items": {"type": "string"}, "uniqueItems": true}"#)]);
+    let mut client = Client::start(&project, json!({}));
+    let mut titles = |name: &str, text: &str, needle: &str| -> Vec<String> {
+        client.open(name, text);
+        let actions = client.actions(name, &position_of(text, needle), json!({}));
+        actions.iter().map(|action| action["title"].as_str().unwrap().to_owned()).collect()
+    };
+    let part = |pattern: &str| OPEN.replace(r#""string""#, &format!(r#""string", "pattern": "{pattern}""#));
+    let joined = holding(&format!(r##"{{"allOf": [{{"$ref": "#/$defs/A"}}, {}]}}"##, part("b+")));
+    let joined = joined.replacen('{', &format!(r#"{{"$defs": {{"A": {}}}, "#, part("a+")), 1);
+    assert_eq!(
+        titles("a.json", &joined, "\"A\"")[0],
+        "Add `\"additionalProperties\": false`, after merging what else describes the value (drops a check)"
+    );
+    let linking = titles("b.json", &holding(r#"{"$ref": "tags.json"}"#), "\"$ref\"");
+    assert!(linking.contains(&"Make the whole schema compatible (drops a check)".to_owned()), "{linking:?}");
+    let never = titles("c.json", &CLEAN.replace(r#"["a"]"#, r#"["a", "gone"]"#), "\"gone\"");
+    assert!(
+        never.iter().all(|title| !title.starts_with("Drop the object") && !title.starts_with("Make the whole")),
+        "{never:?}"
+    );
 }

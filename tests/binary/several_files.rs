@@ -121,3 +121,10 @@ fn a_syntax_error_does_not_lay_the_parts_of_a_source_open_to_fixes() {
         assert_eq!(project.read("inner part.json"), REVIEW);
     }
 }
+
+#[test]
+fn a_contradiction_in_another_file_is_named_there() {
+    let bad = holding(r#"{"type": "string", "minLength": 3, "maxLength": 1}"#);
+    let project = Project::new(&[("a.json", &holding(r#"{"$ref": "bad.json"}"#)), ("bad.json", &bad)]);
+    project.run("convert a.json").expect(1, "no string fits between its bounds").expect(1, "--> bad.json:1:");
+}

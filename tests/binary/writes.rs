@@ -275,3 +275,42 @@ fn a_fix_that_would_pass_a_limit_says_so() {
     project.run("--check --fix --unsafe-fixes --format concise a.json").expect(2, "nested more than 512 deep");
     assert_eq!(project.read("a.json"), deep);
 }
+
+const EXTENSION: &str =
+    r#"{"allOf": [{"$ref": "../base.json"}, {"properties": {"b": {"type": "string"}}, "required": ["b"]}]}"#;
+
+#[test]
+fn a_base_stays_open_for_a_file_in_a_hidden_folder() {
+    let project = Project::new(&[("base.json", OPEN), (".github/extension.json", EXTENSION)]);
+    project.run("--check --fix .").expect(1, "open-object");
+    assert_eq!(project.read("base.json"), OPEN);
+}
+
+#[test]
+fn a_base_stays_open_for_a_named_file_that_cannot_read_it() {
+    let project = Project::new(&[("here/a.txt", ""), ("base.json", OPEN), ("more/extension.json", EXTENSION)]);
+    let mut command = project.command("--check --fix ../base.json ../more/extension.json");
+    Run::of(command.current_dir(project.path("here")).output().unwrap()).expect(1, "open-object");
+    assert_eq!(project.read("base.json"), OPEN);
+}
+
+#[test]
+fn a_broken_config_in_another_folder_stops_a_fix() {
+    let config = "[generate]\n'../schemas/a.json' = 'out.json'";
+    let project = Project::new(&[("schemas/a.json", OPEN), ("app/schema-lsp.toml", config)]);
+    project.run("--check --fix .").expect(2, "is outside the project");
+    assert_eq!(project.read("schemas/a.json"), OPEN);
+}
+
+#[test]
+fn a_provider_file_never_replaces_a_request_that_has_nothing_in_common_with_the_source() {
+    let request = |tool: String| format!(r#"{{"model": "gpt-5", "input": "Hi", "tools": [{tool}]}}"#);
+    let other = request(strict_tool("other", &CLEAN.replace("\"a\"", "\"z\"")));
+    let config = "[generate]\n'a.json' = 'b.json'";
+    let project =
+        Project::new(&[("a.json", &request(strict_tool("f", OPEN))), ("b.json", &other), ("schema-lsp.toml", config)]);
+    project.run("--check --fix").expect(1, "is not a provider file");
+    assert_eq!(project.read("b.json"), other);
+    project.write("b.json", request(strict_tool("renamed", CLEAN)));
+    project.run("--check --fix").expect(0, "Wrote b.json");
+}

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::args::{self, PreviewFormat};
+use super::fix::EMPTIED;
 use super::input::Loaded;
 use super::{Exit, Stop, counted, note};
 use crate::project::Workspace;
@@ -17,7 +18,7 @@ use schema_lsp_core::provider::names::{choose, sent_names};
 use schema_lsp_core::provider::openai::Packaging;
 use schema_lsp_core::provider::{Contents, Found};
 use schema_lsp_core::rules::{self, Severity};
-use schema_lsp_core::syntax::{LineColumn, Lines, Node, Notation, Quoted, Span, printable};
+use schema_lsp_core::syntax::{LineColumn, Lines, Node, Notation, Quoted, Span, pointer, printable};
 
 /// Fails if there is nothing to convert, with `exit` where lines do not parse.
 pub(super) fn contents_of<'l>(loaded: &'l Loaded<'_>, exit: Exit) -> Result<Contents<'l>, Stop> {
@@ -50,6 +51,13 @@ pub fn convert(options: &args::Convert, workspace: &Workspace) -> Result<Exit, S
         writeln!(stdout)?;
     }
     stdout.flush()?;
+    for &key in conversions.iter().flat_map(|conversion| &conversion.emptied) {
+        let file = loaded.document.file_of(key);
+        // `"key": false` is how an author forbids a key on purpose.
+        if !pointer::descend(&file.root, key).last().is_some_and(|step| step.node().is_false()) {
+            note(&format!("warning: {}#{}: {EMPTIED}", file.name, loaded.document.pointer(key)));
+        }
+    }
     let residuals: usize = conversions.iter().map(|conversion| conversion.residuals.len()).sum();
     let decoding = match (conversions.iter().any(|conversion| !conversion.reshapes.is_empty()), residuals) {
         (true, _) => "answers need decoding: see `schema-lsp preview` and `schema-lsp decode`",
@@ -72,6 +80,9 @@ fn convert_whole(loaded: &Loaded<'_>, contents: &Contents<'_>) -> Converted {
     let mut left = Vec::new();
     rules::envelope::check(&Contents::of_tree(&output, source.notation, true), loaded.profile, &mut left);
     left.retain(|finding| finding.severity != Severity::Hint);
+    if conversions.is_empty() && left.iter().any(|finding| finding.severity == Severity::Error) {
+        return Err(loaded.refuse(&left, Exit::Rejected));
+    }
     left.iter_mut().for_each(|finding| finding.severity = Severity::Warning);
     rules::sort(&mut left);
     rules::repeats::fold(source, &mut left);

@@ -14,6 +14,8 @@ use schema_lsp_core::lower::{Fixed, Selection};
 use schema_lsp_core::rules::{Finding, Severity};
 use schema_lsp_core::syntax::{Lines, Notation, apply_edits, printable, shorten};
 
+pub const EMPTIED: &str = "no value satisfied its schema, so it can now only be left out";
+
 /// What fixing one file did, or would do.
 #[derive(Default)]
 pub struct Changes {
@@ -149,13 +151,13 @@ fn cleared(before: &Analysis, after: &Analysis) -> Vec<&'static str> {
 fn dropped(before: &Analysis, fixed: &Fixed) -> Vec<String> {
     let Some(document) = &before.document else { return Vec::new() };
     let (mut lines, mut checks) = (Lines::new(&before.input.text.content), Vec::new());
-    for residual in &fixed.dropped {
-        let origin = residual.origin;
+    let residuals = fixed.dropped.iter().map(|residual| (residual.origin, &*residual.check));
+    for (origin, check) in residuals.chain(fixed.emptied.iter().map(|&key| (key, EMPTIED))) {
         let line =
             document.is_in_main(origin).then(|| format!(" (was line {})", lines.locate(origin.start as usize).line));
         let place =
             format!("{}#{}{}", document.file_of(origin).name, document.pointer(origin), line.unwrap_or_default());
-        checks.push(printable(&format!("{place}: {}", shorten(&residual.check, 200))).into_owned());
+        checks.push(printable(&format!("{place}: {}", shorten(check, 200))).into_owned());
     }
     checks
 }

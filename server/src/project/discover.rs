@@ -1,9 +1,9 @@
 //! Finds the files in a folder that could hold a schema.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::files::{OPENING_BYTES, notation_of};
-use super::{Input, Workspace};
+use super::{Input, Workspace, config};
 use schema_lsp_core::provider::Contents;
 use schema_lsp_core::provider::sniff;
 use schema_lsp_core::syntax::{Document, Notation, printable};
@@ -27,7 +27,7 @@ pub fn other_kind(input: &Input, document: Option<&Document>) -> Option<&'static
         None => sniff::is_broken_schema(&input.text.content, input.notation),
     };
     let by_name = input.path.as_deref().and_then(kind_by_name).filter(|_| !holds_schema());
-    by_name.or_else(|| sniff::other_kind(&document?.main.root))
+    by_name.or_else(|| sniff::other_kind(&document?.main.root, input.notation))
 }
 
 /// Whether a file that nobody asked for is not even worth parsing.
@@ -51,24 +51,33 @@ pub fn opens_like_requests(text: &str) -> bool {
     SIGNS.iter().any(|sign| opening.contains(sign))
 }
 
-/// The candidates in a stable order. Also returns what could not be read.
-pub fn files_in(folder: &Path, workspace: &Workspace) -> (Vec<ignore::DirEntry>, Vec<String>) {
-    let (mut files, mut failures) = (Vec::new(), Vec::new());
-    for entry in walk(folder) {
+pub struct Walked {
+    /// The candidates, in a stable order.
+    pub files: Vec<ignore::DirEntry>,
+    pub configs: Vec<PathBuf>,
+    /// What could not be read.
+    pub failures: Vec<String>,
+}
+
+pub fn files_in(folder: &Path, workspace: &Workspace) -> Walked {
+    let (mut files, mut configs, mut failures) = (Vec::new(), Vec::new(), Vec::new());
+    for entry in walk(folder, false) {
         match entry {
+            Ok(entry) if entry.file_name() == config::FILE_NAME => configs.push(entry.into_path()),
             Ok(entry) if is_candidate(&entry, workspace) => files.push(entry),
             Ok(_) => {}
             Err(error) => failures.push(printable(&error.to_string()).into_owned()),
         }
     }
     files.sort_unstable_by(|one, other| one.path().as_os_str().cmp(other.path().as_os_str()));
-    (files, failures)
+    Walked { files, configs, failures }
 }
 
-/// Everything but hidden files and those that .gitignore names.
-pub(super) fn walk(folder: &Path) -> ignore::Walk {
-    let mut walk = ignore::WalkBuilder::new(folder);
-    walk.require_git(false).filter_entry(|entry| entry.file_name() != "node_modules").build()
+/// Everything but what .gitignore names, and what package managers and git keep.
+pub(super) fn walk(folder: &Path, with_hidden: bool) -> ignore::Walk {
+    let is_ours =
+        |entry: &ignore::DirEntry| !["node_modules", ".git", ".venv"].iter().any(|name| entry.file_name() == *name);
+    ignore::WalkBuilder::new(folder).require_git(false).hidden(!with_hidden).filter_entry(is_ours).build()
 }
 
 /// A JSON or YAML file, or one that the config includes by its name.

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use super::discover;
 use super::files::Text;
+use rustc_hash::FxHashSet;
 use schema_lsp_core::provider::{Contents, Purpose};
-use schema_lsp_core::schema::walk;
+use schema_lsp_core::schema::{shape, walk};
 use schema_lsp_core::syntax::Keyword::*;
 use schema_lsp_core::syntax::{Keywords, Node, Notation, ParsedFile};
 
@@ -24,8 +25,20 @@ pub(super) fn may_be_replaced(path: &Path, text: &Text, source: &Contents<'_>) -
     let contents = Contents::of(&existing, false);
     let is_of_the_same_kind = !contents.is_empty() && is_bare(&contents) == is_bare(source);
     is_of_the_same_kind
+        && (is_bare(source) || shares_a_name(&contents, source))
         && existing.comments.is_empty()
         && contents.schemas().iter().all(|found| is_provider_schema(found.root))
+}
+
+/// A request holds more than schemas, such as a prompt. One that has no tool, format or property in common with
+/// the source was not made from it.
+fn shares_a_name(existing: &Contents<'_>, source: &Contents<'_>) -> bool {
+    let known: FxHashSet<&str> = names(source).collect();
+    known.is_empty() || names(existing).any(|name| known.contains(name))
+}
+
+fn names<'d>(contents: &Contents<'d>) -> impl Iterator<Item = &'d str> {
+    contents.entries().into_iter().flat_map(|found| found.name().into_iter().chain(shape::declared_names(found.root)))
 }
 
 fn is_bare(contents: &Contents<'_>) -> bool {

@@ -15,6 +15,7 @@ use crate::invariants::{self, analyze_at, fixed, only};
 use crate::project::Analysis;
 use crate::{Codec, Format, Profile};
 use schema_lsp_core::codec::CodecSet;
+use schema_lsp_core::lower::Selection;
 use schema_lsp_core::rules::{Effect, Goal, Severity, check_document};
 
 struct Case {
@@ -142,7 +143,8 @@ fn quick_fixes_in_any_order_end_with_no_error() {
                 analysis.findings.iter().filter(|finding| finding.severity == Severity::Error).collect();
             let Some(finding) = case.generator.rng.choice(errors) else { return };
             assert!(analysis.input.text.content.len() < 300_000, "the fixes do not converge");
-            let after = fixed(&analysis, &only(finding));
+            let action = if finding.fix.is_some() { only(finding) } else { Selection::Suggestion(finding.key()) };
+            let after = fixed(&analysis, &action);
             let document = after.document.as_ref().unwrap();
             let keeps_values =
                 schema_lsp_core::lower::convert_document(document, &after.contents(), case.profile).is_ok();

@@ -293,7 +293,7 @@ fn what_is_no_schema_is_refused_as_what_it_is() {
         "{$schema: 'https://example.org/meta', self: {}, type: object}",
         "{model: m, input: i}",
     ] {
-        assert_eq!(sniff::other_kind(&document(flow).main.root), None, "{flow}");
+        assert_eq!(sniff::other_kind(&document(flow).main.root, Format::Json), None, "{flow}");
     }
 }
 
@@ -365,4 +365,24 @@ fn custom_calls_are_listed_with_their_text() {
     ] {
         assert_eq!(decoded("{model: m, input: i, tools: [{type: custom, name: sql}]}", reply), listed);
     }
+}
+
+#[test]
+fn a_tool_is_chosen_by_its_name_and_in_its_apis_shape() {
+    let flat = "{type: function, name: f, strict: true, parameters: CLOSED}";
+    let responses = |choice: &str| format!("{{model: gpt-5, input: x, tools: [{flat}], tool_choice: {choice}}}");
+    let nested = "{type: function, function: {name: f, strict: true, parameters: CLOSED}}";
+    let chat = |choice: &str| format!("{{model: gpt-5, messages: [], tools: [{nested}], tool_choice: {choice}}}");
+    check_findings(&[
+        (&responses("{type: function, name: f}"), ""),
+        (&responses("required"), ""),
+        (&responses("{type: function, function: {name: f}}"), "wrong-envelope /tool_choice"),
+        (&responses("{type: function, name: g}"), "wrong-envelope? /tool_choice/name"),
+        (&chat("{type: function, function: {name: f}}"), ""),
+        (&chat("{type: function, name: f}"), "wrong-envelope /tool_choice"),
+        (
+            "{input: x, response_format: {type: json_schema, json_schema: {name: a, strict: true, schema: CLOSED}}}",
+            "wrong-envelope /response_format",
+        ),
+    ]);
 }

@@ -236,3 +236,19 @@ fn closed_members_of_all_of_get_the_merge_that_was_meant() {
         )
     );
 }
+
+#[test]
+fn a_value_that_only_an_open_object_allows_is_refused_for_its_key() {
+    let lists = "{type: object, additionalProperties: {type: array, items: {type: string}}}";
+    let codec =
+        codec(&holding(&format!("{{anyOf: [{{type: object, properties: {{a: {{type: string}}}}}}, {lists}]}}")));
+    let problem = codec.encode(r#"{"x": {"k": 1}}"#).unwrap_err().remove(0);
+    assert!(problem.path == "/x/k" && problem.message.contains("its key is not declared"), "{problem:?}");
+}
+
+#[test]
+fn a_constant_that_its_enum_lacks_is_a_contradiction() {
+    let refusal =
+        crate::convert(&holding("{type: string, const: a, enum: [b]}"), Format::Yaml, Profile::OPENAI).unwrap_err();
+    assert!(refusal.0[0].message.contains("its `const` is not in its enum"), "{refusal}");
+}

@@ -180,7 +180,10 @@ impl Encoder<'_> {
         let candidates = self.choices.enter(forms, union, value, Side::Value);
         let outcome = match (&candidates[..], self.choices.made.get(&Visit::of(union, value))) {
             ([], _) => Err(wrong_type(union)),
-            (&[only], _) | (_, Some(&only)) => self.value(only, value),
+            (&[only], _) => {
+                self.value(only, value).or_else(|faults| self.by_meant_branch(union, only, value)?.ok_or(faults))
+            }
+            (_, Some(&only)) => self.value(only, value),
             _ => self.choose(union, &candidates, value).and_then(|(id, outcome)| {
                 self.choices.made.insert(Visit::of(union, value), id);
                 outcome
@@ -209,6 +212,17 @@ impl Encoder<'_> {
             }
         }
         Ok(first_failure.unwrap_or_else(|| (candidates[0], Err(uncarried("it fits no branch of the union")))))
+    }
+
+    /// The branch that looked closest has failed. If the source does not allow the value there, the first branch that
+    /// does allow it says why it cannot be carried.
+    fn by_meant_branch(&mut self, union: &Form, closest: FormId, value: &Node) -> Result<Option<Json>, Faults> {
+        let (codec, json) = (self.codec, value.to_json());
+        let allows = |id: FormId| codec.source_branch(id).is_ok_and(|it| it.is_some_and(|it| it.is_valid(&json)));
+        let is_object = |&id: &FormId| codec.forms.resolve(id).0.object.is_some();
+        let mut others = union.branches.iter().copied().filter(|&id| id != closest).filter(is_object);
+        let meant = others.find(|&id| allows(id)).filter(|_| !allows(closest));
+        meant.map(|id| self.value(id, value)).transpose()
     }
 
     /// The last guard against an answer that stands for another value.

@@ -84,8 +84,7 @@ impl Outcome {
     }
 }
 
-const AMBIGUOUS: &str =
-    "Lines of the schema file have different schemas for this, and no `custom_id` tells which was sent.";
+const AMBIGUOUS: &str = "The schema file has different schemas for this, and no name or `custom_id` tells them apart.";
 
 impl CodecSet {
     pub fn decode_reply(&self, text: &str) -> Reply {

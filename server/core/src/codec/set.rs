@@ -11,7 +11,9 @@ use crate::provider::Profile;
 use crate::provider::names::{choose, respelt, sent_names};
 use crate::provider::{Contents, Found};
 use crate::rules::{self, Finding, project};
-use crate::syntax::{Document, Notation, Quoted};
+use crate::schema::{pattern, walk};
+use crate::syntax::Keyword::Pattern;
+use crate::syntax::{Document, Node, Notation, Quoted, Span};
 
 pub struct CodecSet {
     pub(super) profile: &'static Profile,
@@ -133,8 +135,16 @@ impl CodecSet {
 fn compile_one(document: &Arc<Document>, found: &Found<'_>, profile: &'static Profile) -> Result<Codec, Vec<Finding>> {
     Codec::compile(document.clone(), found, Conversion::of(document, found, profile)?).map_err(|reason| {
         let message = format!("the schema cannot be used for validation: {reason}");
-        vec![Finding::new(&project::UNCONVERTIBLE, found.root.span, message)]
+        vec![Finding::new(&project::UNCONVERTIBLE, unrunnable_pattern(found.root).unwrap_or(found.root.span), message)]
     })
+}
+
+/// The usual reason why a validator does not compile, which does not say where.
+fn unrunnable_pattern(root: &Node) -> Option<Span> {
+    let cannot_run = |pattern: &&Node| pattern.as_str().is_some_and(|text| pattern::matches(text, "").is_none());
+    let mut first = None;
+    walk::each_node(root, &mut |node| first = first.or_else(|| node.get(Pattern).filter(cannot_run)));
+    first.map(|pattern| pattern.span)
 }
 
 impl Entry {
@@ -163,7 +173,7 @@ pub(super) enum Match<'s> {
         entry: &'s Entry,
         codec: Option<&'s Codec>,
     },
-    /// Lines of the file have different schemas for it, and nothing tells which line was sent.
+    /// The file has different schemas for it, and nothing tells which was meant.
     Several,
 }
 
@@ -193,15 +203,11 @@ impl<'s> Offer<'s> {
     }
 
     fn find(&self, is_meant: impl Fn(&Entry) -> bool) -> Match<'s> {
-        let mut meant = self.entries.iter().filter(|entry| is_meant(entry));
-        let Some(mut best) = meant.next() else { return Match::None };
-        for entry in meant {
-            if !self.is_one_request && entry.codec != best.codec {
-                return Match::Several;
-            }
-            if entry.precedence > best.precedence {
-                best = entry;
-            }
+        let meant = self.entries.iter().filter(|entry| is_meant(entry));
+        let Some(best) = meant.clone().rev().max_by_key(|entry| entry.precedence) else { return Match::None };
+        let is_overridden = |entry: &Entry| self.is_one_request && entry.precedence < best.precedence;
+        if meant.into_iter().any(|entry| entry.codec != best.codec && !is_overridden(entry)) {
+            return Match::Several;
         }
         Match::One { entry: best, codec: best.codec.map(|place| &self.set.codecs[place]) }
     }

@@ -1,6 +1,6 @@
 //! The provider schema: every fix, and then nothing that is not known to pass.
 
-use super::{Lowered, Reshape, Residual, RootIsNever, Selection, lower, outcome};
+use super::{Lowered, Reshape, Residual, RootIsNever, Selection, hoist, lower, outcome};
 
 use crate::provider::{Found, Profile, Standard};
 use crate::rewrite::Plan;
@@ -62,6 +62,10 @@ impl Conversion {
 /// Says that there is no provider schema, at the contradiction that is the cause.
 fn explain_never(schema: &Schema<'_>, standard: Standard, RootIsNever { cause }: RootIsNever) -> Vec<Finding> {
     let cause = cause.or(schema.root.span);
+    // The rules see what other files hold only once it is copied in.
+    let references = schema.references.irregular_targets().into_iter().map(|(reference, _)| reference).collect();
+    let bundled = hoist::hoist(schema, &references).map(|root| schema.with_root(root));
+    let schema = bundled.as_ref().unwrap_or(schema);
     let mut findings = Vec::new();
     rules::check_schema(schema, standard, Goal::Report, &mut findings);
     findings.retain(|finding| finding.kind.leaves_no_value());

@@ -36,8 +36,8 @@ impl<'d> Contents<'d> {
             // A record such as {"type": "number"} is more often data.
             contents.bare.retain(|line| line.has(MetaSchema) || line.has(Properties));
         }
-        if assume_schema && contents.is_empty() && !contents.openai.has_request {
-            contents.other_kind = sniff::other_kind(root);
+        if assume_schema && contents.is_empty() && !contents.openai.has_request() {
+            contents.other_kind = sniff::other_kind(root, notation);
             if contents.other_kind.is_none() && !is_lines {
                 contents.bare.push(root);
             }

@@ -42,10 +42,11 @@ Responses takes it in `text.format`, and wants `name`, `schema` or `parameters`,
 refuses the other's shape, and the fix moves the fields.
 
 The rule also reports a format or a tool with no `type` or a wrong one, a format with no `schema` or with an unknown key,
-a namespace outside Responses or with no description, a `strict` that is no boolean, and `strict` on a Realtime tool.
+a namespace outside Responses or with no description, a `strict` that is no boolean, `strict` on a Realtime tool, and a `tool_choice` in
+the other API's shape.
 
-Two cases are warnings, since no refusal is known: `strict` in other places where the SDK's types have none, such as the
-legacy `functions`, and a function whose schema is under another key than `parameters`.
+These are warnings, since no refusal is known: `strict` in other places where the SDK's types have none, such as the
+legacy `functions`, a function whose schema is under another key than `parameters`, and a `tool_choice` that names no tool.
 "#,
     constructs: &[Construct::WrongEnvelope],
     check: None,

@@ -77,6 +77,7 @@ pub enum Kind {
     },
     AllOf {
         has_structure: bool,
+        forbid_each_other: bool,
     },
     OneOf,
     UnionSiblings,
@@ -203,6 +204,7 @@ pub enum Siblings {
 #[derive(Clone, Copy)]
 pub enum Impossibility {
     EmptyEnum,
+    UnlistedConstant,
     NotAnything,
     CrossedBounds(Types),
 }

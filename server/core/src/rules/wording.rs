@@ -128,11 +128,16 @@ impl Finding {
                 let branch = if *is_in_branch { "a branch of " } else { "" };
                 say!("{branch}{subject} cannot be satisfied, because {reason}")
             }
-            Kind::AllOf { has_structure: true } => say!(
+            Kind::AllOf { forbid_each_other: true, .. } => say!(
+                "{subject} has an `allOf` whose closed members forbid each other's properties, and the API {refuses} \
+                 `allOf`"
+                => "write one closed object with the properties of all"
+            ),
+            Kind::AllOf { has_structure: true, .. } => say!(
                 "{subject} has an `allOf` that holds structure, and the API {refuses} `allOf`"
                 => "merge its members into one schema"
             ),
-            Kind::AllOf { has_structure: false } => say!(
+            Kind::AllOf { has_structure: false, .. } => say!(
                 "{subject} has an `allOf` that holds only constraints, and the API {refuses} `allOf`"
                 => "write them side by side"
             ),
@@ -183,6 +188,7 @@ impl Finding {
             Kind::Unsatisfiable(impossibility) => {
                 let reason = match impossibility {
                     Impossibility::EmptyEnum => "its enum is empty".to_owned(),
+                    Impossibility::UnlistedConstant => "its `const` is not in its enum".to_owned(),
                     Impossibility::NotAnything => "its `not` matches everything".to_owned(),
                     Impossibility::CrossedBounds(types) => format!("no {} fits between its bounds", types.to_words()),
                 };

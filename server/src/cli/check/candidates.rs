@@ -30,9 +30,15 @@ pub fn find(options: &Check, workspace: &Workspace, unread: &mut Vec<String>) ->
     for path in paths {
         match path.metadata() {
             Ok(metadata) if metadata.is_dir() && !is_stdin(path) => {
-                let (files, errors) = discover::files_in(path, workspace);
+                let discover::Walked { files, configs, failures } = discover::files_in(path, workspace);
+                // A config with an error may have been meant to list any of the files as a source.
+                for folder in
+                    configs.iter().filter(|_| options.fix || options.diff).filter_map(|config| config.parent())
+                {
+                    workspace.config_for(&workspace.absolute(folder)).map_err(|error| error.to_string())?;
+                }
                 candidates.extend(files.into_iter().map(Candidate::walked));
-                unread.extend(errors);
+                unread.extend(failures);
             }
             Err(error) if !is_stdin(path) => unread.push(unreadable(path, &error)),
             _ => candidates.push(Candidate { path: path.clone(), is_named: true, is_plain_file: false }),

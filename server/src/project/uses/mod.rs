@@ -39,7 +39,11 @@ impl Workspace {
                 all.is_unclear = true;
                 continue;
             };
-            let Some(uses) = by_file.get(&users.real_path) else { continue };
+            // It refers to the file, and could not read it from where it stands.
+            let Some(uses) = by_file.get(&users.real_path) else {
+                all.is_unclear = true;
+                continue;
+            };
             all.targets.extend_from_slice(&uses.targets);
             all.judged.extend_from_slice(&uses.judged);
             all.is_unclear |= uses.is_unclear;

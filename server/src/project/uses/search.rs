@@ -132,7 +132,7 @@ impl Workspace {
     fn referrers_in(&self, root: &Path) -> Referrers {
         let search = &self.use_search;
         let most = if search.effort == Effort::Thorough { usize::MAX } else { QUICK_ENTRIES };
-        let mut entries = discover::walk(root);
+        let mut entries = discover::walk(root, true);
         let candidates = entries.by_ref().take(most).flatten().filter(|entry| discover::is_candidate(entry, self));
         let files: Vec<PathBuf> = candidates.map(ignore::DirEntry::into_path).collect();
         if entries.next().is_some() {

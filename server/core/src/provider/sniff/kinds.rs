@@ -5,7 +5,7 @@ use crate::schema::Types;
 use crate::schema::sniff::{follows_another_schema, is_foreign, is_schema, is_subschema};
 use crate::schema::vocabulary::*;
 use crate::syntax::Keyword::*;
-use crate::syntax::{Member, Node};
+use crate::syntax::{Member, Node, Notation};
 
 const REPLY: &str = "a recorded API reply";
 
@@ -27,9 +27,12 @@ const KINDS: [(&str, &[&str]); 13] = [
 ];
 
 /// What a document plainly is, if it neither is a schema nor can hold one for the API. It reads after "is".
-pub fn other_kind(root: &Node) -> Option<&'static str> {
+pub fn other_kind(root: &Node, notation: Notation) -> Option<&'static str> {
     if is_schema(root) || is_envelope(root) {
         return None;
+    }
+    if notation != Notation::JsonLines && root.elements().first().is_some_and(is_envelope) {
+        return Some("a list of requests, which belong on the lines of a .jsonl file");
     }
     if root.is_array() {
         return kind_of_list(root.elements());

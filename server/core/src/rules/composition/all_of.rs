@@ -14,7 +14,8 @@ joined descriptions, and each property held to what every member says about it. 
 properties of its siblings. What has no such rule, such as a second pattern, becomes a residual check.
 
 Older Zod writes an intersection as closed members, which forbid each other's properties. For those, a code action merges
-the members as if they were open, and closes the result.
+the members as if they were open, and closes the result. Where the exact merge would leave no valid
+value, that is the only fix.
 "#,
     constructs: &[Construct::AllOf, Construct::RootAllOf],
     check: Some(Check::new(Scope::Own, check).on(&[AllOf])),
@@ -27,11 +28,21 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     let has_structure =
         all_of.value.elements().iter().any(|member| site.schema.conjuncts(member).iter().any(is_structure));
     let construct = if site.place.is_root() { Construct::RootAllOf } else { Construct::AllOf };
+    let forbid_each_other = has_structure && forbids_a_sibling(site);
+    // The exact merge would erase what the author plainly meant to keep. Only a conversion, which leaves the source
+    // as it is, goes ahead with it.
+    let are_closed =
+        all_of.value.elements().iter().all(|member| site.schema.conjuncts(member).into_iter().any(shape::is_closed));
+    let would_erase = forbid_each_other
+        && are_closed
+        && site.goal != Goal::Convert
+        && !build::is_pending_merge(site.node)
+        && site.schema.contradiction(&[site.node]).is_some();
     let as_meant = || Fix::new(Effect::Loosens, "Merge the members into one object with all their properties", join);
     report
-        .add(all_of.key_span, construct, Kind::AllOf { has_structure })
-        .fix(merge_fix(site, "Merge the members of `allOf`"))
-        .suggest((has_structure && forbids_a_sibling(site)).then(as_meant))
+        .add(all_of.key_span, construct, Kind::AllOf { has_structure, forbid_each_other })
+        .fix(merge_fix(site, "Merge the members of `allOf`").filter(|_| !would_erase))
+        .suggest(forbid_each_other.then(as_meant))
         .prefer_suggestion_if(true);
 }
 

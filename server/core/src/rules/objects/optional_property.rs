@@ -1,6 +1,6 @@
 use rustc_hash::FxHashSet;
 
-use crate::rewrite::{NullMeaning, Shape, tell};
+use crate::rewrite::{NullMeaning, Shape, Step, tell};
 
 use crate::rules::prelude::*;
 use crate::schema::{Schema, literal};
@@ -82,7 +82,7 @@ pub fn make_nullable(rewriter: &mut Rewriter<'_>, node: &mut Node, chosen: &[Spa
     for index in indices {
         let Some(properties) = node.get_mut(Properties) else { return };
         let property = &mut properties.members_mut()[index];
-        let is_nullable = rewriter.admits_null(&property.value);
+        let (is_nullable, is_never) = (rewriter.admits_null(&property.value), build::is_never(&property.value));
         let is_reshaped = rewriter.plan.shapes(&property.value).next().is_some();
         let null = match null_meaning(rewriter.schema, property, is_nullable, is_reshaped) {
             NullMeaning::AbsentBesideMarker if rewriter.goal != Goal::Convert => NullMeaning::AbsentOrNull,
@@ -107,6 +107,9 @@ pub fn make_nullable(rewriter: &mut Rewriter<'_>, node: &mut Node, chosen: &[Spa
         }
         let (name, origin) = (property.key.clone(), property.key_span.or(rewriter.context.origin));
         rewriter.record_reshape(node, origin, Shape::Optional { name, null });
+        if is_never {
+            rewriter.plan.record(node, Step::Emptied { origin });
+        }
     }
 }
 

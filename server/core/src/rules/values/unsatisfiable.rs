@@ -7,7 +7,8 @@ pub static RULE: Rule = Rule {
     severity: Warning,
     summary: "Constraints contradict each other",
     manual: r#"
-A lower bound above the upper one, an empty enum and `"not": {}` allow no value, so the model cannot answer.
+A lower bound above the upper one, an empty enum, a `const` that the enum lacks and `"not": {}` allow no value, so the
+model cannot answer.
 
 The fix moves "never" upward: an optional property becomes `{"type": "null"}`, a branch of a union goes, an array can
 only be empty, and a required property makes its object never. A root that is never cannot be converted.
@@ -25,7 +26,8 @@ only be empty, and a required property makes its object never. A root that is ne
 fn check(site: &Site<'_>, report: &mut Report<'_>) {
     let Some((member, lost)) = contradiction(site.node) else { return };
     let impossibility = match member.keyword {
-        Enum => Impossibility::EmptyEnum,
+        Enum if member.value.elements().is_empty() => Impossibility::EmptyEnum,
+        Enum => Impossibility::UnlistedConstant,
         Not => Impossibility::NotAnything,
         _ => Impossibility::CrossedBounds(lost & own_types(site.node)),
     };
@@ -43,6 +45,11 @@ fn contradiction(node: &Node) -> Option<(&Member, Types)> {
     node.members().iter().find_map(|member| {
         let lost = match member.keyword {
             Enum if member.value.is_array() && member.value.elements().is_empty() => Types::all(),
+            Enum if member.value.is_array()
+                && node.get(Const).is_some_and(|only| !member.value.elements().contains(only)) =>
+            {
+                Types::all()
+            }
             Not if member.value.is_true() || member.value.is_object() && member.value.members().is_empty() => {
                 Types::all()
             }

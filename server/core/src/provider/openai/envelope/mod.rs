@@ -103,7 +103,8 @@ pub struct Envelopes<'d> {
     pub(super) misplaced: Vec<Misplaced<'d>>,
     /// Members of a request that hold the wrong sort of value, each with the parameter that it is.
     pub(super) malformed: Vec<(&'d Member, &'static str)>,
-    pub(in crate::provider) has_request: bool,
+    /// Those whose API is known.
+    pub(super) requests: Vec<(&'d Node, Placement<'d>)>,
 }
 
 impl<'d> Envelopes<'d> {
@@ -121,6 +122,10 @@ impl<'d> Envelopes<'d> {
         !has_fault && self.holders.is_empty() && self.other_formats.is_empty() && self.namespaces.is_empty()
     }
 
+    pub(in crate::provider) fn has_request(&self) -> bool {
+        !self.requests.is_empty()
+    }
+
     pub fn lists_tools(&self) -> bool {
         !self.tool_lists.is_empty() || !self.namespaces.is_empty()
     }
@@ -130,7 +135,7 @@ impl<'d> Envelopes<'d> {
 pub fn is_envelope(root: &Node) -> bool {
     let mut envelopes = Envelopes::default();
     envelopes.read(root, true);
-    !envelopes.is_empty() || envelopes.has_request
+    !envelopes.is_empty() || envelopes.has_request()
 }
 
 /// A member of a request that only another API has.

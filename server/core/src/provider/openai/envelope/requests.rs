@@ -28,12 +28,13 @@ impl<'d> Reader<'_, 'd> {
             return;
         }
         let api = api.filter(|_| !is_foreign);
-        self.found.has_request |= api.is_some();
+
         let has_openai_model = signs::has_openai_model(model_owner);
-        self.request(
-            request,
-            Placement { api, is_in_request: api.is_some(), has_openai_model, is_foreign, ..placement },
-        );
+        let placement = Placement { api, is_in_request: api.is_some(), has_openai_model, is_foreign, ..placement };
+        if placement.is_in_request {
+            self.found.requests.push((request, placement));
+        }
+        self.request(request, placement);
     }
 
     fn request(&mut self, request: &'d Node, placement: Placement<'d>) {

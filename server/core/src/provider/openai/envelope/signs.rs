@@ -28,7 +28,8 @@ const OTHER_MODELS: [&str; 19] = [
 pub(super) fn api_of(request: &Node) -> Option<Api> {
     let has_messages = request.field("messages").is_some_and(Node::is_array);
     let has_input = request.field("input").is_some_and(|input| input.is_array() || input.as_str().is_some());
-    let has_format = object_field(request, "text").is_some_and(|text| text.field("format").is_some());
+    let has_format = object_field(request, "text").is_some_and(|text| text.field("format").is_some())
+        || object_field(request, "response_format").is_some_and(|format| has_any(format, &["json_schema"]));
     if has_messages || has_any(request, &["assistant_id", "tool_resources"]) {
         return Some(Api::Chat);
     }

@@ -5,6 +5,7 @@ mod parameter;
 mod requests;
 mod shapes;
 mod strict;
+mod tool_choice;
 
 pub use shapes::stray_schema;
 
@@ -27,6 +28,7 @@ impl Envelopes<'_> {
             }
         }
         requests::check(self, &mut mistakes);
+        tool_choice::check(self, &mut mistakes);
         mistakes
     }
 }
