@@ -4,9 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::selection::{Chosen, Selection};
 use crate::rules::{self, Finding};
+use crate::schema::judges::Joined;
 use crate::schema::vocabulary::DEFINITIONS;
-use crate::schema::{Schema, shape, walk};
-use crate::syntax::Keyword::Properties;
+use crate::schema::{Schema, walk};
+
 use crate::syntax::{Node, Span, pointer};
 
 /// Closing or reshaping one of several descriptions of a value would break the others, so a chosen
@@ -21,7 +22,9 @@ pub(super) fn with_prerequisites(
     let sites: FxHashSet<Span> = findings.iter().filter(is_risky).map(|finding| finding.site).collect();
     let mut hosts = Vec::new();
     for root in std::iter::once(&schema.root).chain(schema.references.outlying()).filter(|_| !sites.is_empty()) {
-        walk::each_node(root, &mut |node| hosts.extend(joins(schema, node, &sites).then_some(node)));
+        walk::each_node(root, &mut |node| {
+            hosts.extend(joins_any(schema, &sites, |it| it.add_merge(schema, node)).then_some(node))
+        });
     }
     let joined = hosts.iter().map(|host| host.span).collect();
 
@@ -30,7 +33,9 @@ pub(super) fn with_prerequisites(
         let host = || pointer::node_at(&schema.root, finding.site);
         if rules::merges(finding.rule) && selection.fix_for(finding).is_some() {
             hosts.extend(host());
-        } else if *finding.rule == rules::MAP_OBJECT && host().is_some_and(|map| patterns_reach(schema, map, &sites)) {
+        } else if *finding.rule == rules::MAP_OBJECT
+            && host().is_some_and(|map| joins_any(schema, &sites, |it| it.add_patterns(map)))
+        {
             chosen.insert(finding.key());
         }
     }
@@ -43,38 +48,11 @@ pub(super) fn with_prerequisites(
     Some(Selection::Only(Chosen { findings: chosen, joined, copy_cycles }))
 }
 
-/// Whether one of the sites is in the subschema, or in a definition that it uses.
-fn leads_to_any(schema: &Schema<'_>, node: &Node, sites: &FxHashSet<Span>) -> bool {
-    // The root holds every definition, and uses only those that it refers to.
-    let holds = |node: &Node, site: Span| {
-        node.span.contains(site) && !node.members_in(DEFINITIONS).any(|table| table.value.span.contains(site))
-    };
-    let holds_any = |node: &Node| sites.iter().any(|&site| holds(node, site));
-    holds_any(node) || schema.reachable_from(vec![node]).into_iter().any(holds_any)
-}
-
-/// Whether merging at `host` joins one of the sites with another description of the same value.
-fn joins(schema: &Schema<'_>, host: &Node, sites: &FxHashSet<Span>) -> bool {
-    let found = schema.parts_of(host);
-    if !found.are_all {
-        return leads_to_any(schema, host, sites);
-    }
-    found.parts.iter().enumerate().any(|(index, part)| {
-        let mut is_joined = sites.contains(&part.span);
-        walk::each_child(part, |slot, child| {
-            is_joined = is_joined || found.also_judge(index, slot) && leads_to_any(schema, child, sites);
-        });
-        is_joined
-    })
-}
-
-/// Whether a declared property and a pattern judge one value, and either is about to change.
-fn patterns_reach(schema: &Schema<'_>, object: &Node, sites: &FxHashSet<Span>) -> bool {
-    let changes = |node: &Node| leads_to_any(schema, node, sites);
-    object.table(Properties).iter().any(|property| {
-        shape::matching_patterns(object, &property.key)
-            .any(|pattern| sites.contains(&object.span) || changes(&property.value) || changes(pattern))
-    })
+/// Whether one of the sites is among what `add` joins.
+fn joins_any<'n>(schema: &'n Schema<'_>, sites: &FxHashSet<Span>, add: impl FnOnce(&mut Joined<'n>)) -> bool {
+    let mut joined = Joined::default();
+    add(&mut joined);
+    !joined.is_empty() && sites.iter().copied().any(joined.into_test(schema))
 }
 
 /// The subschemas that merging at `host` copies, and that their merges copy in turn, if `host`

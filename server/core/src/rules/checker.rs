@@ -103,13 +103,13 @@ impl<'a, L: Fn(&str) -> usize> Checker<'a, L> {
 
     /// Returns the size of what the provider would see.
     fn run(mut self) -> Size {
-        let (schema, first) = (self.schema, self.findings.len());
+        let schema = self.schema;
         self.visit(&schema.root, Place::ROOT);
         for target in schema.references.outlying() {
             let holder = pointer::to(&schema.root, target.span);
             self.visit(target, Place::definition(holder.rsplit('/').next().unwrap_or_default()));
         }
-        self.joins.forecast(self.findings, first);
+        self.joins.forecast(schema, self.standard, self.findings);
         self.size
     }
 

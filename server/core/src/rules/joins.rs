@@ -1,45 +1,71 @@
-//! Choosing a fix that closes or reshapes one of several descriptions of a value first merges them. Which merges
-//! that takes is known only then, so a report forecasts it from what the whole schema holds.
+//! Choosing a fix that closes or reshapes one of several descriptions of a value first merges them. So its forecast
+//! has to cover what those merges cost.
 
-use super::{Effect, Finding, Fix, Site, merges};
-use crate::schema::vocabulary::UNIONS;
-use crate::syntax::Keyword::{PatternProperties, Properties};
+use super::composition::forecast::cost_of_joining;
+use super::{Effect, Finding, Kind, Site};
+use crate::provider::Standard;
+use crate::schema::Schema;
+use crate::schema::judges::Joined;
+use crate::syntax::Keyword::{AnyOf, PatternProperties, Type};
+use crate::syntax::Node;
 
 #[derive(Default)]
 pub(super) struct Joins {
     /// The indices of the findings whose fix may bring merges along.
     exposed: Vec<usize>,
-    has_parts_to_merge: bool,
-    /// A merge can lay keywords beside a union, and what moving them costs has no forecast.
-    has_union: bool,
-    /// A declared property is joined with a pattern by sending the map as pairs.
-    has_patterns_beside_properties: bool,
+    /// The subschemas that have something to merge.
+    hosts: Vec<Node>,
+    objects_with_patterns: Vec<Node>,
 }
 
 impl Joins {
     /// The site's own findings start at `first`.
     pub fn note(&mut self, site: &Site<'_>, findings: &[Finding], first: usize) {
-        self.has_union |= site.keywords.has_any(UNIONS);
+        let is_typed_union = site.keywords.has(Type) && site.keywords.has(AnyOf);
+        if (site.place.shared || is_typed_union) && site.schema.has_several_parts(site.node) {
+            self.hosts.push(site.node.clone());
+        }
         if site.place.shared {
             self.exposed.extend((first..findings.len()).filter(|&index| findings[index].may_need_merges()));
-            self.has_parts_to_merge = self.has_parts_to_merge || site.schema.has_several_parts(site.node);
-            self.has_patterns_beside_properties |=
-                site.keywords.has(PatternProperties) && site.keywords.has(Properties);
+
+            self.objects_with_patterns.extend(site.keywords.has(PatternProperties).then(|| site.node.clone()));
         }
     }
 
-    /// The schema's own findings start at `first`.
-    pub fn forecast(&self, findings: &mut [Finding], first: usize) {
-        let is_unsafe_merge =
-            |finding: &Finding| merges(finding.rule) && !finding.fix.as_ref().is_some_and(Fix::is_safe);
-        let merges_may_lose =
-            self.has_parts_to_merge && (self.has_union || findings[first..].iter().any(is_unsafe_merge));
-        if merges_may_lose || self.has_patterns_beside_properties {
+    pub fn forecast(&self, schema: &Schema<'_>, standard: Standard, findings: &mut [Finding]) {
+        if self.exposed.is_empty() {
+            return;
+        }
+        let [mut exact, mut reshaping, mut loosening] = Default::default();
+        self.objects_with_patterns.iter().for_each(|object| Joined::add_patterns(&mut loosening, object));
+        for host in &self.hosts {
+            let joined: &mut Joined<'_> = match cost_of_joining(schema, standard, host) {
+                Effect::Exact | Effect::Narrows => &mut exact,
+                Effect::Reshapes => &mut reshaping,
+                Effect::Loosens => &mut loosening,
+            };
+            joined.add_merge(schema, host);
+        }
+        for (effect, joined) in [(Effect::Exact, exact), (Effect::Reshapes, reshaping), (Effect::Loosens, loosening)] {
+            let is_joined = joined.into_test(schema);
             for &index in &self.exposed {
-                if let Some(fix) = &mut findings[index].fix {
-                    fix.may_cost(Effect::Loosens);
+                if let Finding { site, kind, fix: Some(fix), .. } = &mut findings[index]
+                    && is_joined(*site)
+                {
+                    fix.may_cost(effect.max(cost_once_merged(kind)));
                 }
             }
         }
+    }
+}
+
+/// The fix is then applied to the merged subschema, which has keywords that the finding's own has not.
+fn cost_once_merged(kind: &Kind) -> Effect {
+    match kind {
+        // Not all of those can be said of the new shape.
+        Kind::Map { .. } | Kind::Tuple => Effect::Loosens,
+        // They may require a key that nothing declares.
+        Kind::OpenObject => Effect::Reshapes,
+        _ => Effect::Exact,
     }
 }

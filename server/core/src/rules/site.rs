@@ -1,6 +1,7 @@
 //! One subschema as the rules see it, and the running of a rule on it.
 
-use super::{Effect, Finding, Kind, Rule, Safety, Scope};
+use super::composition::forecast::cost_of_dropping;
+use super::{Finding, Kind, Rule, Safety, Scope};
 use crate::provider::{Construct, Objection, Purpose, Standard};
 use crate::rewrite::{Goal, is_check};
 use crate::schema::place::{Place, Role};
@@ -80,12 +81,6 @@ impl<'a> Site<'a> {
         self.node.members_in(keywords).any(|member| is_check(self.schema, self.node, self.node, member))
     }
 
-    /// The most that doing without a subschema that no value satisfies can cost. An optional property becomes null,
-    /// and an array gets `"maxItems": 0`, which may have to be left to the codec.
-    pub fn cost_of_dropping(&self) -> Effect {
-        if self.standard.objected_keywords().has(MaxItems) { Effect::Loosens } else { Effect::Reshapes }
-    }
-
     /// Whether the subschema is the schema of a property.
     pub fn is_property(&self) -> bool {
         self.place.holder == Some(Properties)
@@ -114,7 +109,7 @@ impl<'a> Site<'a> {
         finding.fix.take_if(|_| self.goal == Goal::Report);
         let Some(fix) = &mut finding.fix else { return };
         if finding.kind.leaves_no_value() && !fix.is_safe() {
-            fix.may_cost(self.cost_of_dropping());
+            fix.may_cost(cost_of_dropping(self.standard));
         }
         if fix.safety == Safety::WhenAlone {
             // An MCP server validates arguments against its own schema, and would reject the nulls.

@@ -1,10 +1,13 @@
 //! Tries a merge, in order to say what its fix would do.
 
+use super::branches::with_each_branch;
 use crate::limits::MOST_FORECAST_MERGES;
+use crate::provider::Standard;
 use crate::rewrite::merge_options;
 use crate::rules::Rewrite;
 use crate::rules::prelude::*;
 use crate::schema::merge::{Failure, Options};
+use crate::schema::place::Place;
 use crate::schema::{Schema, walk};
 
 /// What a merge does, together with the merges that it leaves to the children.
@@ -13,14 +16,21 @@ pub(super) struct Forecast {
     drops_never: bool,
     /// The most that dropping a subschema can cost.
     dropping: Effect,
+    /// What a merge leaves beside a union is moved into its branches too.
+    spreads_unions: bool,
     tried: usize,
 }
 
 impl Forecast {
     /// `None` if a reference in one of the subschemas leads nowhere.
     pub(super) fn of(site: &Site<'_>, nodes: impl IntoIterator<Item = Node>, options: Options) -> Option<Self> {
-        let mut forecast =
-            Self { effect: Effect::Exact, drops_never: false, dropping: site.cost_of_dropping(), tried: 0 };
+        let mut forecast = Self {
+            effect: Effect::Exact,
+            drops_never: false,
+            dropping: cost_of_dropping(site.standard),
+            spreads_unions: false,
+            tried: 0,
+        };
         // A pending merge was part of its parent's forecast.
         if site.goal == Goal::Choose && !build::is_pending_merge(site.node) {
             nodes.into_iter().try_for_each(|node| forecast.add(site.schema, &node, options))?;
@@ -42,17 +52,28 @@ impl Forecast {
         }
         self.drops_never |= schema.possible_types(&merged.node).is_empty();
         let mut pending = Vec::new();
+        if self.spreads_unions && merged.node.keywords().has_any(UNIONS) && schema.has_several_parts(&merged.node) {
+            let Some(branches) = with_each_branch(&merged.node) else {
+                self.effect = Effect::Loosens;
+                return Some(());
+            };
+            let is_exactly_one = merged.node.has(OneOf) && !schema.has_disjoint_branches(&merged.node);
+            self.effect = self.effect.max(if is_exactly_one { Effect::Loosens } else { Effect::Exact });
+            pending = branches;
+        }
+        let is_spread = !pending.is_empty();
         walk::each_child(&merged.node, |slot, child| {
             let only_forbids_keys = matches!(slot.keyword, AdditionalProperties | PatternProperties);
             self.drops_never |= build::is_never(child) && !only_forbids_keys;
-            pending.extend(build::is_pending_merge(child).then_some(child));
+            let is_joined_branch = self.spreads_unions && UNIONS.has(slot.keyword) && schema.has_several_parts(child);
+            pending.extend((!is_spread && (build::is_pending_merge(child) || is_joined_branch)).then(|| child.clone()));
         });
         for child in pending {
             self.tried += 1;
             if self.tried > MOST_FORECAST_MERGES {
                 break;
             }
-            self.add(schema, child, Options { keeps_reference: true, ..options })?;
+            self.add(schema, &child, Options { keeps_reference: true, ..options })?;
         }
         Some(())
     }
@@ -71,4 +92,21 @@ impl Forecast {
 pub fn merge_fix(site: &Site<'_>, title: &'static str) -> Option<Fix> {
     let forecast = Forecast::of(site, [site.node.clone()], merge_options(site.standard, site.place))?;
     Some(forecast.fix(title, |rewriter, node, _| rewriter.merge(node)))
+}
+
+/// The most that it costs to merge at `host` until one description of its value is left.
+pub fn cost_of_joining(schema: &Schema<'_>, standard: Standard, host: &Node) -> Effect {
+    let dropping = cost_of_dropping(standard);
+    let mut forecast = Forecast { effect: Effect::Exact, drops_never: false, dropping, spreads_unions: true, tried: 0 };
+    let is_whole = forecast.add(schema, host, merge_options(standard, &Place::ROOT)).is_some();
+    if !is_whole || forecast.tried > MOST_FORECAST_MERGES {
+        return Effect::Loosens;
+    }
+    forecast.effect.max(if forecast.drops_never { dropping } else { Effect::Exact })
+}
+
+/// The most that doing without a subschema that no value satisfies can cost. An optional property becomes null,
+/// and an array gets `"maxItems": 0`, which may have to be left to the codec.
+pub fn cost_of_dropping(standard: Standard) -> Effect {
+    if standard.objected_keywords().has(MaxItems) { Effect::Loosens } else { Effect::Reshapes }
 }

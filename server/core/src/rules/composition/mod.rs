@@ -1,6 +1,7 @@
 //! Several subschemas that describe one value.
 
 pub mod all_of;
+mod branches;
 pub mod contradictory_parts;
 pub mod forecast;
 pub mod one_of;

@@ -1,5 +1,5 @@
+use super::branches::{union_keyword, with_each_branch};
 use super::forecast::Forecast;
-use crate::limits::MOST_COPIED;
 use crate::rewrite::merge_options;
 use crate::rules::prelude::*;
 use crate::rules::root::root_union::is_reported_as_root;
@@ -62,31 +62,11 @@ fn is_complete(node: &Node) -> bool {
         && (!types.contains(Types::ARRAY) || node.get(Items).is_some_and(Node::is_object))
 }
 
-fn union_keyword(node: &Node) -> Keyword {
-    if node.has(AnyOf) { AnyOf } else { OneOf }
-}
-
-/// The constraints beside the union, unless there are too many to copy into each branch.
-fn siblings(node: &Node) -> Option<Node> {
-    let keywords = CONSTRAINTS.without(union_keyword(node));
-    let siblings = Node::object(node.members_in(keywords).cloned());
-    let size = siblings.size();
-    (size <= 8 || size * shape::branches(node).len().saturating_sub(1) <= MOST_COPIED).then_some(siblings)
-}
-
-fn with_branch(siblings: &Node, branch: &Node) -> Node {
-    let mut both = siblings.clone();
-    let parts = siblings.list(AllOf).iter().chain([branch]).cloned();
-    both.remove(AllOf);
-    both.push(build::pending_merge(parts));
-    both
-}
-
 pub(super) fn distribution_fix(site: &Site<'_>) -> Option<Fix> {
-    let Some(siblings) = siblings(site.node) else {
+    let Some(branches) = with_each_branch(site.node) else {
         return Some(Fix::new(Effect::Loosens, "Move the union into the description", distribute));
     };
-    let branches = shape::branches(site.node).iter().map(|branch| with_branch(&siblings, branch));
+
     let options = Options { keeps_reference: true, ..merge_options(site.standard, site.place) };
     Some(Forecast::of(site, branches, options)?.fix("Move the keywords into each branch", distribute))
 }
@@ -95,13 +75,10 @@ pub(super) fn distribute(rewriter: &mut Rewriter<'_>, node: &mut Node, _: &[Span
     let union = union_keyword(node);
     let has_budget = rewriter.budget > 0 || !rewriter.goal.fixes_all();
     let options = Options { keeps_reference: true, ..rewriter.merge_options() };
-    let merge_all = |siblings: Node| -> Result<Vec<_>, Failure> {
-        shape::branches(node)
-            .iter()
-            .map(|branch| rewriter.try_merge(&with_branch(&siblings, branch), options))
-            .collect()
+    let merge_all = |branches: Vec<Node>| -> Result<Vec<_>, Failure> {
+        branches.iter().map(|branch| rewriter.try_merge(branch, options)).collect()
     };
-    let merged = match siblings(node).filter(|_| has_budget).map(merge_all) {
+    let merged = match with_each_branch(node).filter(|_| has_budget).map(merge_all) {
         Some(Ok(merged)) => merged,
         Some(Err(Failure::UnresolvedReference)) => return,
         Some(Err(Failure::OverBudget)) if !rewriter.may_leave_to_codec() => return,

@@ -1,13 +1,15 @@
 //! Who else judges a subschema's value. In `{"allOf": [A, B]}` both members do, so closing `A` alone would forbid
 //! the properties of `B`.
 //!
-//! This file says whether there is another judge, which decides if a fix is safe. `parts` lists the ones that a
-//! merge can join, which is what a chosen fix does about them.
+//! This file says whether there is another judge, which decides if a fix is safe. `parts` and `joined` list the
+//! ones that a merge can join, which is what a chosen fix does about them.
 
 mod disjoint;
+mod joined;
 mod parts;
 mod unions;
 
+pub use joined::Joined;
 use rustc_hash::FxHashSet;
 pub use unions::share_a_value;
 
@@ -77,7 +79,11 @@ impl Schema<'_> {
         let extends_target = keywords.has(Ref) && !is_alone(Ref) && !self.dialect.ignores_ref_siblings();
         let shapes_branches = || keywords.has_any(FOR_OBJECTS.union(FOR_ARRAYS).union(LITERALS));
         let types_branches = || keywords.has_any(FOR_ONE_TYPE.with(Type)) && self.has_untyped_branch(node);
-        has_members || extends_target || keywords.has_any(UNIONS) && (shapes_branches() || types_branches())
+        let has_two_unions = keywords.has(AnyOf) && keywords.has(OneOf);
+        has_members
+            || extends_target
+            || has_two_unions
+            || keywords.has_any(UNIONS) && (shapes_branches() || types_branches())
     }
 
     /// One value, or one answer, might fit two branches.
