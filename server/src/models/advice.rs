@@ -92,7 +92,7 @@ pub fn for_finding(kind: &Kind, language: Language) -> Option<&'static str> {
             "the SDK inlines a model whose field has a default or `Field(…)` arguments, so remove those from an inner field",
             "give an inner object `.meta({ id: \"Name\" })`, which makes it a definition",
         ),
-        Kind::Envelope { construct: Construct::InvalidName, .. } => (
+        Kind::Envelope(mistake) if mistake.construct == Construct::InvalidName => (
             "the SDK sends the class's name, so subclass it under a short, plain one, such as `class ItemPage(Page[Item])`",
             "pass a short, plain name to the SDK's helper",
         ),

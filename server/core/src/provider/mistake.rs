@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::{Construct, Severity};
 use crate::syntax::{Node, Span};
 
+#[derive(Clone)]
 pub struct Mistake {
     pub construct: Construct,
     pub severity: Severity,
@@ -22,6 +23,7 @@ pub struct Mistake {
 }
 
 /// It leaves every schema as it is.
+#[derive(Clone)]
 pub struct EnvelopeFix {
     pub title: Cow<'static, str>,
     pub change: fn(&mut Node),

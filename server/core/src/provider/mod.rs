@@ -18,7 +18,7 @@ pub use contents::Contents;
 pub use holder::{Found, Holder, HolderKind, Purpose};
 pub use mistake::{EnvelopeFix, Mistake};
 pub use profile::{Objection, Profile, Standard};
-pub use row::{Evidence, Row, Severity, Support};
+pub use row::{Evidence, Row, Severity, Support, Wording};
 
 impl Profile {
     /// OpenAI's standard models.

@@ -3,7 +3,7 @@
 use strum::EnumCount;
 
 use super::reply::{self, ReadReply};
-use super::{Construct, Evidence, Purpose, Row, Severity, Support, universal};
+use super::{Construct, Evidence, Purpose, Row, Severity, Support, Wording, universal};
 use crate::schema::Size;
 use crate::schema::vocabulary::{CONSTRAINTS, GUIDANCE};
 use crate::syntax::{Keyword, Keywords};
@@ -172,8 +172,8 @@ impl Standard {
 }
 
 impl Objection {
-    /// The API's error, with `{}` for the finding's argument, where the refusal is certain.
-    pub fn wording(self) -> Option<&'static str> {
+    /// The API's error, where the refusal is certain.
+    pub fn wording(self) -> Option<Wording> {
         self.row.wording.filter(|_| self.severity == Severity::Error)
     }
 }

@@ -38,14 +38,35 @@ pub struct Evidence {
     pub url: &'static str,
 }
 
+/// The API's error, split at its `{}`.
+#[derive(Clone, Copy, Debug)]
+pub struct Wording {
+    pub before: &'static str,
+    /// `None` where it has no argument.
+    pub after: Option<&'static str>,
+}
+
+impl Wording {
+    const fn of(error: &'static str) -> Self {
+        let mut rest = error.as_bytes();
+        while let [_, tail @ ..] = rest {
+            if let [b'{', b'}', ..] = rest {
+                let (before, from_argument) = error.split_at(error.len() - rest.len());
+                return Self { before, after: Some(from_argument.split_at("{}".len()).1) };
+            }
+            rest = tail;
+        }
+        Self { before: error, after: None }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Row {
     pub construct: Construct,
     pub strict: Support,
     /// In a tool or a format that is not strict.
     pub lax: Support,
-    /// The API's error. [`Construct`] says what a `{}` in it stands for.
-    pub wording: Option<&'static str>,
+    pub wording: Option<Wording>,
     pub evidence: &'static [Evidence],
     /// For a budget: the most that is allowed.
     pub limit: usize,
@@ -87,8 +108,9 @@ impl Row {
         Self { limit, ..self }
     }
 
-    pub const fn saying(self, wording: &'static str) -> Self {
-        Self { wording: Some(wording), ..self }
+    /// With the API's error. [`Construct`] says what a `{}` in it stands for.
+    pub const fn saying(self, error: &'static str) -> Self {
+        Self { wording: Some(Wording::of(error)), ..self }
     }
 
     pub const fn by(self, evidence: &'static [Evidence]) -> Self {

@@ -112,19 +112,18 @@ pub fn check(contents: &Contents<'_>, profile: &'static Profile, findings: &mut 
     findings.extend(mistakes.filter_map(finding_of));
 }
 
-fn finding_of(mistake: Mistake) -> Option<Finding> {
-    let Mistake { construct, severity, at, site, problem, advice, api_error, related, fix, suggestion } = mistake;
-    let rule = RULES.into_iter().find(|rule| rule.constructs.contains(&construct))?;
+fn finding_of(mut mistake: Mistake) -> Option<Finding> {
+    let rule = RULES.into_iter().find(|rule| rule.constructs.contains(&mistake.construct))?;
     let as_fix = |EnvelopeFix { title, change, is_safe }| {
         Fix::by(Effect::Exact, title, Action::Envelope(change)).unsafe_if(!is_safe)
     };
     Some(Finding {
-        severity: severity.min(rule.severity),
-        site,
-        related,
-        fix: fix.map(as_fix),
-        suggestion: suggestion.map(as_fix),
-        ..Finding::of_kind(rule, at, Kind::Envelope { construct, problem, advice, api_error })
+        severity: mistake.severity.min(rule.severity),
+        site: mistake.site,
+        related: mistake.related,
+        fix: mistake.fix.take().map(as_fix),
+        suggestion: mistake.suggestion.take().map(as_fix),
+        ..Finding::of_kind(rule, mistake.at, Kind::Envelope(Box::new(mistake)))
     })
 }
 

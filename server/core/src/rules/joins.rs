@@ -37,7 +37,7 @@ impl Joins {
             return;
         }
         let [mut exact, mut reshaping, mut loosening] = Default::default();
-        self.objects_with_patterns.iter().for_each(|object| Joined::add_patterns(&mut loosening, object));
+        self.objects_with_patterns.iter().for_each(|object| Joined::add_patterns_unmatched(&mut loosening, object));
         for host in &self.hosts {
             let joined: &mut Joined<'_> = match cost_of_joining(schema, standard, host) {
                 Effect::Exact | Effect::Narrows => &mut exact,

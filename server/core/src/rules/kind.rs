@@ -2,7 +2,7 @@
 
 use lean_string::LeanStr;
 
-use crate::provider::Construct;
+use crate::provider::{Construct, Mistake};
 use crate::schema::Types;
 use crate::syntax::Keyword;
 
@@ -15,9 +15,9 @@ pub enum Kind {
     },
     MalformedValue {
         keyword: Keyword,
-        value: String,
+        value: Box<str>,
         expected: &'static str,
-        likely_type: Option<&'static str>,
+        likely_type: Option<Types>,
     },
     RepeatedName {
         keyword: Keyword,
@@ -173,13 +173,8 @@ pub enum Kind {
         count: usize,
     },
 
-    /// A [`crate::provider::Mistake`], in its provider's words.
-    Envelope {
-        construct: Construct,
-        problem: String,
-        advice: Option<String>,
-        api_error: Option<String>,
-    },
+    /// In its provider's words.
+    Envelope(Box<Mistake>),
     /// About a file or a project, which reads the same in any language.
     Text(String),
 }

@@ -59,7 +59,7 @@ impl Finding {
                 let (name, value) = (keyword.name(), shorten(value, 40));
                 let problem = format_args!("`{name}` of {subject} holds {}, but needs {expected}", Quoted(&value));
                 match likely_type {
-                    Some(likely) => say!("{problem}" => r#"did you mean `"{likely}"`?"#),
+                    Some(likely) => say!("{problem}" => "did you mean `{}`?", likely.to_node()),
                     None => say!("{problem}"),
                 }
             }
@@ -301,21 +301,26 @@ impl Finding {
                 )
             }
 
-            Kind::Envelope { problem, advice: Some(advice), .. } => say!("{problem}" => "{advice}"),
-            Kind::Envelope { problem: text, .. } | Kind::Text(text) => say!("{text}"),
+            Kind::Envelope(mistake) => match &mistake.advice {
+                Some(advice) => say!("{}", mistake.problem => "{advice}"),
+                None => say!("{}", mistake.problem),
+            },
+            Kind::Text(text) => say!("{text}"),
         }
     }
 
     /// Adds the API's own error, for people who search for it. Returns whether there is one.
     pub fn append_api_error(&self, text: &mut String) -> bool {
-        if let Kind::Envelope { api_error: Some(error), .. } = &self.kind {
+        if let Kind::Envelope(mistake) = &self.kind
+            && let Some(error) = &mistake.api_error
+        {
             text.push_str(&printable(error));
             return true;
         }
         let Some(wording) = self.objection.and_then(Objection::wording) else { return false };
-        match wording.split_once("{}") {
-            Some((before, after)) => text.extend([before, &printable(&self.api_argument()), after]),
-            None => text.push_str(wording),
+        text.push_str(wording.before);
+        if let Some(after) = wording.after {
+            text.extend([&printable(&self.api_argument()), after]);
         }
         true
     }

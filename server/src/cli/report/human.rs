@@ -11,9 +11,6 @@ use schema_lsp_core::syntax::{LineColumn, printable};
 
 /// How many bytes of a long line are shown on each side of a finding, and of the finding itself.
 const CONTEXT: usize = 80;
-const MARGIN: Style = AnsiColor::Blue.on_default().bold();
-const BOLD: Style = Style::new().bold();
-
 pub fn render(text: &str, entry: &Entry<'_>, out: &mut Vec<u8>) -> io::Result<()> {
     let level = match entry.severity {
         Severity::Error => AnsiColor::Red,

@@ -30,7 +30,12 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         let keyword = member.keyword;
         if let Some((culprit, expected)) = fault(site, member) {
             let likely_type = likely_type(culprit).filter(|_| keyword == Type);
-            let kind = Kind::MalformedValue { keyword, value: culprit.compact(), expected, likely_type };
+            let kind = Kind::MalformedValue {
+                keyword,
+                value: culprit.compact().into(),
+                expected,
+                likely_type: likely_type.and_then(Types::named),
+            };
             let is_dispensable = !CONSTRAINTS.except(site.schema.dialect.unknown_keywords()).has(keyword);
             let title = if keyword == Examples { "Put the example in a list" } else { "Remove the malformed value" };
             let fix = Fix::new(Effect::Exact, title, discard).unsafe_if(keyword != Examples);

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::schema::vocabulary::DEFINITIONS;
 use crate::schema::{Schema, shape, walk};
-use crate::syntax::Keyword::Properties;
+use crate::syntax::Keyword::{PatternProperties, Properties};
 use crate::syntax::{Node, Span};
 
 #[derive(Default)]
@@ -26,6 +26,15 @@ impl<'n> Joined<'n> {
         for (index, part) in found.parts.iter().enumerate() {
             self.parts.insert(part.span);
             walk::each_child(part, |slot, child| self.subtrees.extend(found.also_judge(index, slot).then_some(child)));
+        }
+    }
+
+    /// The most that [`Self::add_patterns`] could add, which takes compiling no pattern.
+    pub fn add_patterns_unmatched(&mut self, object: &'n Node) {
+        let (properties, patterns) = (object.table(Properties), object.table(PatternProperties));
+        if !properties.is_empty() && !patterns.is_empty() {
+            self.parts.insert(object.span);
+            self.subtrees.extend(properties.iter().chain(patterns).map(|entry| &entry.value));
         }
     }
 
