@@ -1,64 +1,103 @@
 //! A finding with its source line.
 
-use std::io::{self, Write};
+use std::borrow::Cow;
+use std::sync::LazyLock;
 
-use anstyle::{AnsiColor, Style};
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Reset, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::Entry;
 use schema_lsp_core::rules::Severity;
-use schema_lsp_core::syntax::{LineColumn, printable};
+use schema_lsp_core::syntax::printable;
 
 /// How many bytes of a long line are shown on each side of a finding, and of the finding itself.
 const CONTEXT: usize = 80;
-pub fn render(text: &str, entry: &Entry<'_>, out: &mut Vec<u8>) -> io::Result<()> {
+
+/// The terminal's codes for each part. They are empty where no output shows colour.
+#[derive(Default)]
+struct Palette {
+    error: String,
+    warning: String,
+    margin: String,
+    bold: String,
+    reset: String,
+}
+
+static PALETTE: LazyLock<Palette> = LazyLock::new(|| {
+    let choices = [AutoStream::choice(&std::io::stdout()), AutoStream::choice(&std::io::stderr())];
+    if choices == [ColorChoice::Never; 2] {
+        return Palette::default();
+    }
+    let bold = |colour: AnsiColor| colour.on_default().bold().to_string();
+    Palette {
+        error: bold(AnsiColor::Red),
+        warning: bold(AnsiColor::Yellow),
+        margin: bold(AnsiColor::Blue),
+        bold: Style::new().bold().to_string(),
+        reset: Reset.to_string(),
+    }
+});
+
+/// Whether reports hold colour codes, which an output that shows none must strip.
+pub fn is_coloured() -> bool {
+    !PALETTE.reset.is_empty()
+}
+
+pub fn render(text: &str, entry: &Entry<'_>, out: &mut Vec<u8>) {
+    let Palette { error, warning, margin, bold, reset } = &*PALETTE;
     let level = match entry.severity {
-        Severity::Error => AnsiColor::Red,
-        Severity::Warning => AnsiColor::Yellow,
+        Severity::Error => error,
+        Severity::Warning => warning,
         // Advice does not earn five lines.
-        Severity::Hint => return writeln!(out, "{}", entry.one_line()),
+        Severity::Hint => return append!(out, &entry.one_line(), "\n"),
     };
-    let (level, severity) = (level.on_default().bold(), <&str>::from(entry.severity));
-    let LineColumn { line, column } = entry.start;
-    let gutter = " ".repeat(line.ilog10() as usize + 1);
+    let (mut line, mut column) = (itoa::Buffer::new(), itoa::Buffer::new());
+    let (line, column) = (line.format(entry.start.line), column.format(entry.start.column));
+    let gutter = &"                    "[..line.len()];
     let [before, marked, after] = excerpt(text, entry);
-    let (indent, carets) = (" ".repeat(before.width()), "^".repeat(marked.width().max(1)));
-    writeln!(out, "{level}{severity}[{}]{level:#}{BOLD}: {}{BOLD:#}", entry.rule, printable(entry.message))?;
-    writeln!(out, "{gutter}{MARGIN}-->{MARGIN:#} {}:{line}:{column}", entry.file)?;
-    writeln!(out, "{gutter} {MARGIN}|{MARGIN:#}")?;
-    writeln!(out, "{MARGIN}{line} |{MARGIN:#} {before}{marked}{after}")?;
-    writeln!(out, "{gutter} {MARGIN}|{MARGIN:#} {indent}{level}{carets}{level:#}")?;
+    append!(out, level, entry.severity.into(), "[", entry.rule, "]", reset);
+    append!(out, bold, ": ", &printable(entry.message), reset, "\n");
+    append!(out, gutter, margin, "-->", reset, " ", entry.file, ":", line, ":", column, "\n");
+    append!(out, gutter, " ", margin, "|", reset, "\n");
+    append!(out, margin, line, " |", reset, " ", &before, &marked, &after, "\n");
+    append!(out, gutter, " ", margin, "|", reset, " ");
+    out.resize(out.len() + before.width(), b' ');
+    append!(out, level);
+    out.resize(out.len() + marked.width().max(1), b'^');
+    append!(out, reset, "\n");
     if let Some(fix) = &entry.fix {
-        let remarks: Vec<&str> = fix.safe.then_some("safe").into_iter().chain(fix.forecast).collect();
-        let remarks = if remarks.is_empty() { "needs --unsafe-fixes".to_owned() } else { remarks.join(", ") };
-        writeln!(out, "{gutter} {MARGIN}={MARGIN:#} fix ({remarks}): {}", printable(fix.title))?;
+        let remarks = match (fix.safe, fix.forecast) {
+            (true, Some(forecast)) => ["safe, ", forecast],
+            (true, None) => ["safe", ""],
+            (false, forecast) => [forecast.unwrap_or("needs --unsafe-fixes"), ""],
+        };
+        append!(out, gutter, " ", margin, "=", reset, " fix (", remarks[0], remarks[1], "): ");
+        append!(out, &printable(fix.title), "\n");
     }
     if let Some(wording) = entry.api_error {
-        writeln!(out, "{gutter} {MARGIN}={MARGIN:#} the API reports this as: {}", printable(wording))?;
+        append!(out, gutter, " ", margin, "=", reset, " the API reports this as: ", &printable(wording), "\n");
     }
-    writeln!(out)
+    append!(out, "\n");
 }
 
 /// The finding's first line, cut down to a window around it: before, marked and after.
-fn excerpt(text: &str, entry: &Entry<'_>) -> [String; 3] {
+fn excerpt<'a>(text: &'a str, entry: &Entry<'_>) -> [Cow<'a, str>; 3] {
     let start = text.floor_char_boundary(entry.range.start);
     let window = text.floor_char_boundary(start.saturating_sub(CONTEXT))..text.ceil_char_boundary(start + 2 * CONTEXT);
     let line_start = text[window.start..start].rfind(['\n', '\r']).map(|at| window.start + at + 1);
     let line_end = text[start..window.end].find(['\n', '\r']).map(|at| start + at);
     let end = line_end.unwrap_or(window.end);
     let marked_end = text.floor_char_boundary(entry.range.end.clamp(start, end));
-    let ellipsis = |is_cut: bool| if is_cut { "…" } else { "" };
+    let before = visible(&text[line_start.unwrap_or(window.start)..start]);
+    let after = visible(&text[marked_end..end]);
     [
-        format!(
-            "{}{}",
-            ellipsis(line_start.is_none() && window.start > 0),
-            visible(&text[line_start.unwrap_or(window.start)..start])
-        ),
+        if line_start.is_none() && window.start > 0 { format!("…{before}").into() } else { before },
         visible(&text[start..marked_end]),
-        format!("{}{}", visible(&text[marked_end..end]), ellipsis(line_end.is_none() && end < text.len())),
+        if line_end.is_none() && end < text.len() { format!("{after}…").into() } else { after },
     ]
 }
 
-pub fn visible(text: &str) -> String {
-    printable(&text.replace('\t', "    ")).into_owned()
+pub fn visible(text: &str) -> Cow<'_, str> {
+    if text.contains('\t') { printable(&text.replace('\t', "    ")).into_owned().into() } else { printable(text) }
 }

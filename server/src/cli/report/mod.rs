@@ -166,7 +166,7 @@ impl<'a> FileReport<'a> {
         let written = match self.format {
             ReportFormat::Json => return json::render(&entry, out),
             ReportFormat::Github => return ci::github(&entry, &self.file_in_message, out),
-            ReportFormat::Human => human::render(self.text, &entry, out),
+            ReportFormat::Human => return human::render(self.text, &entry, out),
             ReportFormat::Concise => writeln!(out, "{}", entry.one_line()),
             ReportFormat::Sarif => ci::sarif(&entry, out),
             ReportFormat::Junit => ci::junit_case(&entry, out),

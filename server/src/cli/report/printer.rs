@@ -20,7 +20,7 @@ impl Printer {
     pub fn open(format: ReportFormat, on_stderr: bool) -> Self {
         let out: Box<dyn Write + Send> = match (on_stderr, format) {
             (true, _) => Box::new(anstream::stderr()),
-            (false, ReportFormat::Human) => Box::new(anstream::stdout()),
+            (false, ReportFormat::Human) if super::human::is_coloured() => Box::new(anstream::stdout()),
             (false, _) => Box::new(io::stdout()),
         };
         let mut printer =
