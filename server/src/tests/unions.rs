@@ -252,3 +252,18 @@ fn a_constant_that_its_enum_lacks_is_a_contradiction() {
         crate::convert(&holding("{type: string, const: a, enum: [b]}"), Format::Yaml, Profile::OPENAI).unwrap_err();
     assert!(refusal.0[0].message.contains("its `const` is not in its enum"), "{refusal}");
 }
+
+#[test]
+fn a_pair_that_is_kept_apart_decodes_with_its_wrapper_and_without() {
+    let maps = "{type: array, items: {type: object, patternProperties: {^x: {type: string}}}}";
+    let codec =
+        codec(&holding(&format!("{{type: object, additionalProperties: true, patternProperties: {{^k$: {maps}}}}}")));
+    let pair = "{'0': k, '1': [{__rest__: [{'0': n, '1': 1}]}]}";
+    assert_translates(&codec, "{x: {k: [{n: 1}]}}", &format!("{{x: [{{__case_2__: {pair}}}]}}"));
+    assert_translates(&codec, "{x: {other: [[]]}}", "{x: [{__case_2__: {'0': other, '1': [[]]}}]}");
+    assert_translates(&codec, "{x: {k: [{}]}}", "{x: [{'0': k, '1': [[]]}]}");
+    for (pair, value) in [(pair, "{k: [{n: 1}]}"), ("{'0': other, '1': [[]]}", "{other: [[]]}")] {
+        let answer = json(&format!("{{x: [{pair}]}}")).to_string();
+        assert_eq!(codec.decode(&answer).unwrap()["x"], json(value));
+    }
+}

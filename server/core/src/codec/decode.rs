@@ -139,8 +139,12 @@ impl Decoder<'_> {
         // An answer without its wrapper fits nothing, but it may still stand for a valid value.
         let may_lack_wrapper = |id: FormId| first_fitting.is_none() || codec.forms.without_case(id) != id;
         for &id in unfitting.iter().filter(|&&id| may_lack_wrapper(id)) {
-            let Some(validator) = codec.source_branch(id)? else { continue };
-            let outcome = self.validated(id, answer, validator);
+            let outcome = match codec.source_branch(id)? {
+                Some(validator) => self.validated(id, answer, validator),
+                // A map's pairs are no branches of the source, so only the provider schema can tell them apart.
+                None if codec.fits_branch(id, &self.with_wrapper(id, answer))? => self.value(id, answer),
+                None => continue,
+            };
             if passes(&outcome) {
                 return Ok((id, outcome));
             }
@@ -148,19 +152,39 @@ impl Decoder<'_> {
         if let Some(first) = first_fitting {
             return Ok(first);
         }
-        let closest = self.closest(&unfitting, &answer.to_json())?;
+        let closest = self.closest(&unfitting, answer)?;
         Ok((closest, self.value(closest, answer)))
     }
 
     /// The branch that an answer which fits none was most likely written for.
-    fn closest(&self, branches: &[FormId], answer: &Json) -> Result<FormId, Faults> {
+    fn closest(&self, branches: &[FormId], answer: &Node) -> Result<FormId, Faults> {
         let mut closest = (usize::MAX, branches[0]);
         for &id in branches {
             if let Some(branch) = self.codec.provider_branch(id)? {
-                closest = closest.min((explain::distance(branch, answer), id));
+                closest = closest.min((explain::distance(branch, &self.with_wrapper(id, answer)), id));
             }
         }
         Ok(closest.1)
+    }
+
+    /// The answer, in the wrapper that the branch has and the answer lacks.
+    fn with_wrapper(&self, branch: FormId, answer: &Node) -> Json {
+        match &self.codec.forms.resolve(branch).0.object {
+            Some(ObjectForm::Case(key, inner)) if only_member(answer, key).is_none() => {
+                Json::from_iter([(&**key, self.with_wrapper(*inner, answer))])
+            }
+            _ => answer.to_json(),
+        }
+    }
+
+    /// A branch's answer without its wrapper, or else the answer as it is.
+    fn without_wrapper<'n>(&self, union: FormId, answer: &'n Node) -> &'n Node {
+        let forms = &self.codec.forms;
+        let content = |&branch: &FormId| match &forms.resolve(branch).0.object {
+            Some(ObjectForm::Case(key, _)) => only_member(answer, key),
+            _ => None,
+        };
+        forms.resolve(union).0.branches.iter().find_map(content).unwrap_or(answer)
     }
 
     /// An answer is held to the residual checks of the branch that it was written for, even where
@@ -239,7 +263,8 @@ impl Decoder<'_> {
             return Err(not_pairs());
         }
         for pair in answer.elements() {
-            let key = pair.text_field(PAIR_KEY).filter(|_| pair.members().len() == 2).ok_or_else(not_pairs)?;
+            let bare = if pair.members().len() == 1 { self.without_wrapper(form.pair, pair) } else { pair };
+            let key = bare.text_field(PAIR_KEY).filter(|_| bare.members().len() == 2).ok_or_else(not_pairs)?;
             let mut decoded = self.value(form.pair, pair).map_err(|faults| faults.under_pair(key))?;
             let value = decoded.get_mut(PAIR_VALUE).ok_or_else(not_pairs)?.take();
             if is_declared(key) {
