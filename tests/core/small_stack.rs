@@ -1,6 +1,6 @@
 //! Nothing within the limits overflows a host's stack.
 
-use schema_lsp_core::{Codec, Notation, Profile, check, convert};
+use schema_lsp_core::{Codec, Document, Notation, Profile, check, convert};
 
 fn on_one_mebibyte(work: impl FnOnce() + Send + 'static) {
     std::thread::Builder::new().stack_size(1 << 20).spawn(work).unwrap().join().unwrap();
@@ -38,5 +38,18 @@ fn the_deepest_values_are_translated() {
         let answer = |leaf| format!(r#"{{"value": {}}}"#, nested("[", leaf, "]", 510));
         assert!(codec.decode(&answer("1")).is_ok() && codec.encode(&nested("[", "1", "]", 510)).is_ok());
         assert_eq!(codec.decode(&answer("true")).unwrap_err()[0].path, "/0".repeat(510));
+    });
+}
+
+#[test]
+fn the_deepest_documents_are_parsed_and_dropped() {
+    on_one_mebibyte(|| {
+        for (open, close) in [(r#"{"items": "#, "}"), ("[", "]")] {
+            for notation in [Notation::Json, Notation::Jsonc, Notation::JsonLines, Notation::Yaml] {
+                let document = Document::parse("", nested(open, "{}", close, 511), notation).unwrap();
+                assert!(document.main.broken_lines.is_empty());
+            }
+            assert!(Document::parse("", nested(open, "{}", close, 600), Notation::Json).unwrap_err().over_limit);
+        }
     });
 }

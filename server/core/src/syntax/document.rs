@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::parsed::{Notes, Parsed, SyntaxError};
 use super::{Node, Span, json, pointer, yaml};
 use crate::limits::MAX_BYTES;
+use crate::stack;
 
 /// How a text writes its tree down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,7 +75,7 @@ pub struct Document {
 
 impl Document {
     pub fn parse(name: &str, text: impl Into<Arc<String>>, notation: Notation) -> Result<Self, SyntaxError> {
-        ParsedFile::parse(name, text.into(), notation, 0).map(Self::alone)
+        stack::with_room_for_schema(|| ParsedFile::parse(name, text.into(), notation, 0)).map(Self::alone)
     }
 
     pub(super) fn alone(main: ParsedFile) -> Self {
