@@ -22,6 +22,8 @@ pub(crate) const MOST_DYNAMIC_COPIES: usize = 100_000;
 pub(crate) const LONGEST_CHAIN: usize = 25_000;
 /// The branches that are looked at to open the unions that lead back to themselves.
 pub(crate) const MOST_LOOPING_BRANCHES: usize = 2_000_000;
+/// The nesting of a pattern's groups. It is the regex engine's own limit.
+pub(crate) const DEEPEST_PATTERN: usize = 63;
 
 // Past these, the value is refused.
 
@@ -95,6 +97,20 @@ pub(crate) const DEEPEST_CONTRADICTION: usize = 4;
 pub(crate) const MOST_NAMES_GUESSED: usize = 16;
 pub(crate) const MOST_DEFINITIONS_GUESSED: usize = 500;
 
+// Past these, the same answer takes more work.
+
+/// The depth and the size up to which a pattern is sure to compile. Then it is compiled to find out. The engine's
+/// form is deeper than the pattern.
+pub(crate) const SURE_PATTERN_DEPTH: usize = 12;
+pub(crate) const SURE_PATTERN_SIZE: u64 = 100_000;
+/// No pattern this short, with its counts counted, reaches [`SURE_PATTERN_SIZE`]. A longer one is measured.
+pub(crate) const SURE_PATTERN_LENGTH: usize = 2_000;
+/// The repeats that a pattern must make. The backtracking engine takes no step for those, so `(\b){999999999}`
+/// would run unchecked. Then the pattern is respelt to count them.
+pub(crate) const MOST_UNCHECKED_REPEATS: u64 = 1_000;
+/// The compiled patterns that a thread keeps. Then it starts over.
+pub(crate) const MOST_CACHED_PATTERNS: usize = 2_048;
+
 // Past these, what is left is still reported.
 
 /// The rewrites of one subschema, in case two rules undo each other.
@@ -109,5 +125,9 @@ pub(crate) const MOST_PROBLEMS: usize = 100;
 /// The characters of a subschema that a description quotes for a residual check, and for JSON text.
 pub(crate) const LONGEST_QUOTED_CHECK: usize = 600;
 pub(crate) const LONGEST_QUOTED_SCHEMA: usize = 4000;
+/// The subschemas of a list that such a description names.
+pub(crate) const MOST_QUOTED_ALTERNATIVES: usize = 50;
+/// The letters of a name that "did you mean" compares.
+pub(crate) const MOST_LETTERS_COMPARED: usize = 64;
 /// The lines that are named for a fault that JSON Lines repeat.
 pub(crate) const MOST_LINES_LISTED: usize = 5;

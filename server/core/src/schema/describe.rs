@@ -1,7 +1,7 @@
 //! Constraints in plain words, for the model to read in `description` and for people in a preview.
 
 use super::shape;
-use crate::limits::LONGEST_QUOTED_CHECK;
+use crate::limits::{LONGEST_QUOTED_CHECK, MOST_QUOTED_ALTERNATIVES};
 use crate::syntax::Keyword::*;
 use crate::syntax::{Member, Node, Quoted, shorten};
 
@@ -99,6 +99,9 @@ fn matches(schema: &Node) -> String {
 }
 
 fn alternatives(list: &Node) -> String {
-    shorten(&list.elements().iter().take(50).map(matches).collect::<Vec<_>>().join("; "), LONGEST_QUOTED_CHECK)
-        .into_owned()
+    shorten(
+        &list.elements().iter().take(MOST_QUOTED_ALTERNATIVES).map(matches).collect::<Vec<_>>().join("; "),
+        LONGEST_QUOTED_CHECK,
+    )
+    .into_owned()
 }

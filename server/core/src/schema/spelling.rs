@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use strum::VariantArray;
 
 use super::vocabulary::{CONSTRAINTS, DEFINITIONS, GUIDANCE};
+use crate::limits::MOST_LETTERS_COMPARED;
 use crate::syntax::Keyword::{self, Maximum, Minimum, Other};
 use crate::syntax::{Member, Node, Quoted};
 
@@ -45,7 +46,7 @@ pub fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
     fn letters(text: &str) -> impl Iterator<Item = char> {
         text.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase())
     }
-    let written: String = letters(written).take(64).collect();
+    let written: String = letters(written).take(MOST_LETTERS_COMPARED).collect();
     let initial = written.chars().next()?;
     let starts_alike = |candidate: &str| {
         candidate

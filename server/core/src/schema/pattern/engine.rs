@@ -10,24 +10,17 @@ use rustc_hash::FxHashMap;
 use super::engine_form::{self, Counts, EngineForm};
 use super::token::{Group, Kind, Token};
 use super::{Features, Reading, reader};
-use crate::limits::MOST_BACKTRACKING_IN_CHECKS;
-
-/// The engine's own limit.
-const DEEPEST: usize = 63;
-/// Below these a pattern is sure to compile, so nobody needs to try. The engine's form is deeper than the pattern.
-const SURE_DEPTH: usize = 12;
-const SURE_SIZE: u64 = 100_000;
-/// No pattern this short, with its counts counted, reaches [`SURE_SIZE`].
-const SURE_LENGTH: usize = 2_000;
-/// The backtracking engine takes no step for a repeat that it must make, so `(\b){999999999}` would run unchecked.
-const MOST_UNCHECKED_REPEATS: u64 = 1_000;
+use crate::limits::{
+    DEEPEST_PATTERN, MOST_BACKTRACKING_IN_CHECKS, MOST_CACHED_PATTERNS, MOST_UNCHECKED_REPEATS, SURE_PATTERN_DEPTH,
+    SURE_PATTERN_LENGTH, SURE_PATTERN_SIZE,
+};
 
 /// `None` where the pattern cannot be run or backtracks too long.
 pub fn matches(pattern: &str, text: &str) -> Option<bool> {
     thread_local!(static COMPILED: RefCell<FxHashMap<String, Option<Matcher>>> = RefCell::default());
     COMPILED.with_borrow_mut(|compiled| {
         if !compiled.contains_key(pattern) {
-            if compiled.len() >= 2048 {
+            if compiled.len() >= MOST_CACHED_PATTERNS {
                 compiled.clear();
             }
             let form = form_of(pattern).filter(|form| form.doubt.is_none());
@@ -48,10 +41,10 @@ impl Reading<'_> {
         let may_look_behind = self.features.contains(Features::LOOKAROUND) && self.pattern.contains("(?<");
         let is_ordinary =
             !may_look_behind && !self.features.intersects(Features::UNICODE_PROPERTY | Features::BACKTRACKING);
-        if is_ordinary && self.depth <= SURE_DEPTH && self.pattern.len() <= SURE_LENGTH {
+        if is_ordinary && self.depth <= SURE_PATTERN_DEPTH && self.pattern.len() <= SURE_PATTERN_LENGTH {
             return None;
         }
-        if self.depth > DEEPEST {
+        if self.depth > DEEPEST_PATTERN {
             return Some("groups that are nested too deeply");
         }
         let (tokens, _) = reader::tokens(self.pattern);
@@ -65,11 +58,11 @@ impl Reading<'_> {
         if tokens.iter().any(|token| matches!(token.kind, Kind::Property(name) if !is_known_property(name))) {
             return Some("an unknown Unicode property");
         }
-        let is_sure = self.depth <= SURE_DEPTH && counted.size <= SURE_SIZE;
+        let is_sure = self.depth <= SURE_PATTERN_DEPTH && counted.size <= SURE_PATTERN_SIZE;
         if is_sure || Matcher::compile(&for_engine(self.pattern)).is_some() {
             return None;
         }
-        Some(if self.depth > SURE_DEPTH { "groups that are nested too deeply" } else { "too many parts" })
+        Some(if self.depth > SURE_PATTERN_DEPTH { "groups that are nested too deeply" } else { "too many parts" })
     }
 }
 
@@ -84,12 +77,12 @@ fn has_conditional(tokens: &[Token<'_>]) -> bool {
 
 fn form_of(pattern: &str) -> Option<EngineForm> {
     let (tokens, summary) = reader::tokens(pattern);
-    if summary.error.is_some() || summary.depth > DEEPEST || has_conditional(&tokens) {
+    if summary.error.is_some() || summary.depth > DEEPEST_PATTERN || has_conditional(&tokens) {
         return None;
     }
     let copied = engine_form::write(&tokens, Counts::Copied);
     let is_unchecked = copied.backtracks && copied.least_repeats > MOST_UNCHECKED_REPEATS;
-    if !is_unchecked && (copied.size <= SURE_SIZE || Matcher::compile(&copied.text).is_some()) {
+    if !is_unchecked && (copied.size <= SURE_PATTERN_SIZE || Matcher::compile(&copied.text).is_some()) {
         return Some(copied);
     }
     Some(engine_form::write(&tokens, Counts::Counted))
