@@ -111,3 +111,47 @@ fn beside_a_default_requiring_the_property_is_offered_first() {
     let root = after.document.unwrap().main.root.to_json();
     assert_eq!((&root["properties"]["x"]["type"], &root["required"]), (&json("integer"), &json("[x]")));
 }
+
+/// The pointers of the properties that `convert` and `--unsafe-fixes` say they have emptied, where `p` is optional.
+fn emptied(property: &str) -> [Vec<String>; 2] {
+    let never = "{type: integer, minimum: 3, maximum: 1}";
+    let schema = format!("{{type: object, properties: {{p: {property}}}, $defs: {{Never: {never}}}}}");
+    let analysis = analyze(&json(&schema).to_string(), Profile::OPENAI);
+    let document = analysis.document.as_ref().unwrap();
+    let converted = schema_lsp_core::lower::convert_document(document, &analysis.contents(), Profile::OPENAI);
+    [converted.ok().unwrap().1.remove(0).emptied, analysis.fix(&analysis.all_fixes(), true).emptied]
+        .map(|keys| keys.into_iter().map(|key| document.pointer(key)).collect())
+}
+
+#[test]
+fn an_optional_property_is_listed_however_it_comes_to_be_emptied() {
+    for property in [
+        "{type: string, minLength: 2, maxLength: 1}",
+        "{$ref: '#/$defs/Never'}",
+        "{description: Some words., $ref: '#/$defs/Never'}",
+        "{type: object, properties: {a: false}, required: [a]}",
+        "{type: array, items: {$ref: '#/$defs/Never'}, minItems: 1}",
+        "{anyOf: [false, {$ref: '#/$defs/Never'}]}",
+    ] {
+        assert_eq!(emptied(property), [["/properties/p"]; 2], "{property}");
+    }
+    let closed = |key| {
+        format!(
+            "{{type: object, properties: {{{key}: {{type: string}}}}, required: [{key}], additionalProperties: false}}"
+        )
+    };
+    // A fix in place leaves these to their author.
+    assert_eq!(emptied(&format!("{{allOf: [{}, {}]}}", closed("a"), closed("b"))), [vec!["/properties/p"], vec![]]);
+}
+
+#[test]
+fn a_property_that_is_forbidden_on_purpose_or_still_has_a_value_is_not_listed() {
+    for property in [
+        "false",
+        "{type: 'null'}",
+        "{anyOf: [{$ref: '#/$defs/Never'}, {type: 'null'}]}",
+        "{anyOf: [false, {type: string}]}",
+    ] {
+        assert!(emptied(property).iter().all(Vec::is_empty), "{property}");
+    }
+}

@@ -49,7 +49,7 @@ impl Conversion {
         }
         let steps = outcome::steps(&plan, &provider);
         let (reshapes, residuals) = (outcome::reshapes(&steps), outcome::residuals(&steps, Some(source)));
-        let emptied = outcome::emptied(&steps);
+        let emptied = outcome::emptied(&steps, document);
         Ok(Self { profile, provider, plan, bundled, reshapes, residuals, emptied })
     }
 

@@ -64,7 +64,7 @@ pub fn fix_document(
             };
             let steps = outcome::steps(&lowered.plan, &lowered.root);
             fixed.dropped.extend(outcome::residuals(&steps, None));
-            fixed.emptied.extend(outcome::emptied(&steps));
+            fixed.emptied.extend(outcome::emptied(&steps, document));
             fixed.cost.add(&steps);
             fixed.cost.merges_others |= lowered.merged_unchosen;
             let is_settled = !matches!(selection, Selection::Safe { .. }) || lowered.root == schema.root;

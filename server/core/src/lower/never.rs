@@ -2,11 +2,11 @@
 
 use std::cell::LazyCell;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::RootIsNever;
 use crate::provider::Construct;
-use crate::rewrite::{Plan, Rewriter, Step};
+use crate::rewrite::{NullMeaning, Plan, Rewriter, Shape, Step};
 use crate::rules::{make_nullable, own_types};
 use crate::schema::usage::{self, Bodies};
 use crate::schema::vocabulary::{CONSTRAINTS, DEFINITIONS, UNIONS};
@@ -73,6 +73,7 @@ impl Pruner<'_, '_> {
         if let Some(never) = never_part.or_else(|| (!self.never.is_empty()).then(never_target)?) {
             return *node = never.clone();
         }
+        self.record_emptied(node);
         let cause = needed_never(node).cloned();
         if node.keywords().has_any(UNIONS) && shape::branches(node).iter().any(build::is_never) {
             drop_branches(node);
@@ -87,6 +88,21 @@ impl Pruner<'_, '_> {
         // contradiction stands.
         if let Some(cause) = cause.filter(|_| build::is_never(node)) {
             *node = cause;
+        }
+    }
+
+    /// A property can be made nullable before its schema turns out to be never, and then only that null is left.
+    fn record_emptied(&mut self, object: &mut Node) {
+        let only_null = object.table(Properties).iter().filter(|property| allows_only_null(&property.value));
+        let only_null: FxHashSet<_> = only_null.map(|property| &property.key).collect();
+        let emptied = self.rewriter.plan.steps(object).filter_map(|step| match step {
+            Step::Reshape { origin, shape: Shape::Optional { name, null: NullMeaning::Absent } } => {
+                only_null.contains(name).then_some(*origin)
+            }
+            _ => None,
+        });
+        for origin in Vec::from_iter(emptied) {
+            self.rewriter.plan.record(object, Step::Emptied { origin });
         }
     }
 
@@ -129,6 +145,11 @@ impl Pruner<'_, '_> {
             self.rewriter.plan.forget(node);
         }
     }
+}
+
+fn allows_only_null(node: &Node) -> bool {
+    let branches = shape::branches(node);
+    Types::declared(node) == Some(Types::NULL) || !branches.is_empty() && branches.iter().all(allows_only_null)
 }
 
 /// A closed object forbids a key by not declaring it. In any other, `false` stays as the property's schema.

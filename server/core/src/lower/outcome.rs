@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::rewrite::{Cause, Plan, Shape, Step};
 use crate::schema::{Schema, walk};
-use crate::syntax::{Node, Span};
+use crate::syntax::{Document, Node, Span, pointer};
 
 #[derive(Clone)]
 pub struct Reshape {
@@ -71,10 +71,14 @@ pub(super) fn residuals(steps: &[&Step], source: Option<&Schema<'_>>) -> Vec<Res
     residuals
 }
 
-/// The keys of the optional properties that no value satisfies.
-pub(super) fn emptied(steps: &[&Step]) -> Vec<Span> {
+/// The keys of the optional properties that no value satisfies, but for `"key": false`, which is how an author
+/// forbids a key on purpose.
+pub(super) fn emptied(steps: &[&Step], document: &Document) -> Vec<Span> {
     let mut keys: Vec<Span> =
         steps.iter().filter(|step| matches!(step, Step::Emptied { .. })).map(|step| step.origin()).collect();
     keys.dedup();
+    keys.retain(|&key| {
+        !pointer::descend(&document.file_of(key).root, key).last().is_some_and(|it| it.node().is_false())
+    });
     keys
 }
