@@ -3,6 +3,8 @@
 use super::{holding, json};
 use crate::Profile;
 use crate::invariants::{analyze, fixed, only};
+use schema_lsp_core::lower::Selection;
+use schema_lsp_core::rules::{Effect, Finding};
 
 /// Applies the fix of the finding at a pointer, after which `x` must still admit the value.
 #[track_caller]
@@ -53,4 +55,59 @@ fn removing_one_condition_does_not_make_its_case_the_only_one() {
 fn a_property_that_a_merge_rules_out_stays_absent_while_a_pattern_judges_it() {
     let parts = "{properties: {a: {type: string}}}, {patternProperties: {^a: {type: integer}}}";
     check_admits(&format!("{{type: object, allOf: [{parts}]}}"), ("all-of", "/properties/x/allOf"), "{}");
+}
+
+/// Makes the optional `a` and `b` nullable. Returns the forecast for `a`, the count of dropped checks and the new `x`.
+fn nullable_beside(check: &str) -> (Effect, usize, serde_json::Value) {
+    let properties = "{a: {type: string}, b: {type: string}, c: {type: string}}";
+    let object =
+        format!("{{type: object, properties: {properties}, required: [c], additionalProperties: false, {check}}}");
+    let before = analyze(&json(&holding(&object)).to_string(), Profile::OPENAI);
+    let optional = Vec::from_iter(before.findings.iter().filter(|it| it.rule.code == "optional-property"));
+    let selection = Selection::only(optional.iter().copied());
+    let after = fixed(&before, &selection).document.unwrap().main.root.to_json();
+    let dropped = before.fix(&selection, true).cost.dropped_checks;
+    (optional[0].fix.as_ref().unwrap().effect, dropped, after["properties"]["x"].clone())
+}
+
+#[test]
+fn making_a_property_nullable_gives_up_the_checks_on_its_presence() {
+    for check in [
+        "minProperties: 2",
+        "maxProperties: 2",
+        "dependentRequired: {a: [b]}",
+        "dependentSchemas: {c: {properties: {a: {type: string}}}}",
+        "not: {required: [a, b]}",
+        "if: {required: [a]}, then: {properties: {c: {const: other}}}",
+        "propertyNames: {pattern: '^[bc]'}",
+        "enum: [{c: c}, {a: a, c: c}]",
+    ] {
+        let (forecast, dropped, after) = nullable_beside(check);
+        assert_eq!((forecast, dropped), (Effect::Loosens, 1), "{check}");
+        assert!(jsonschema::is_valid(&after, &json("{a: null, b: null, c: c}")), "{after}");
+        assert!(after["description"].as_str().unwrap().starts_with("Constraint: "), "{after}");
+    }
+}
+
+#[test]
+fn a_check_that_cannot_tell_a_null_from_absence_stays() {
+    for check in [
+        "minProperties: 1",
+        "maxProperties: 3",
+        "not: {properties: {c: {const: d}}}",
+        "propertyNames: {pattern: '^[a-c]'}",
+    ] {
+        let (forecast, dropped, after) = nullable_beside(check);
+        assert_eq!((forecast, dropped), (Effect::Reshapes, 0), "{check}");
+        assert!(after.get(check.split(':').next().unwrap()).is_some(), "{after}");
+    }
+}
+
+#[test]
+fn a_check_on_presence_that_a_merge_brings_in_is_forecast() {
+    let schema = "{allOf: [{$ref: '#/$defs/A'}, {minProperties: 1}]} & $defs: {A: {type: object, properties: {a: {type: string}}}}";
+    let before = analyze(&json(&holding(schema)).to_string(), Profile::OPENAI);
+    let finding: &Finding = before.findings.iter().find(|it| it.rule.code == "optional-property").unwrap();
+    assert_eq!(finding.fix.as_ref().unwrap().forecast(), Some("may drop a check"));
+    assert_eq!(before.fix(&only(finding), true).cost.dropped_checks, 1);
 }

@@ -4,6 +4,7 @@ mod conditions;
 mod goal;
 mod names;
 mod plan;
+mod presence;
 mod residual;
 pub mod wire;
 
@@ -14,6 +15,7 @@ pub use conditions::conditional_properties;
 pub use goal::Goal;
 pub use names::DefinitionNames;
 pub use plan::{Cause, NullMeaning, Plan, PlannedId, Shape, Step};
+pub use presence::PresenceChecks;
 pub use residual::{is_check, note, tell};
 use rustc_hash::FxHashSet;
 use wire::{NULL_KEY, REST_KEY, WRAPPER_KEY};

@@ -101,6 +101,11 @@ impl Fix {
         Self { safety: if condition { Safety::Never } else { self.safety }, ..self }
     }
 
+    /// For a fix that keeps its other effects, and is known to leave a residual check too.
+    pub fn dropping_a_check_if(self, condition: bool) -> Self {
+        if condition { Self { effect: Effect::Loosens, safety: Safety::Never, ..self } } else { self }
+    }
+
     pub fn is_safe(&self) -> bool {
         self.safety == Safety::Always
     }

@@ -38,21 +38,27 @@ impl Joins {
         }
         let [mut exact, mut reshaping, mut loosening] = Default::default();
         self.objects_with_patterns.iter().for_each(|object| Joined::add_patterns_unmatched(&mut loosening, object));
+        let mut checking_presence = Joined::default();
         for host in &self.hosts {
-            let joined: &mut Joined<'_> = match cost_of_joining(schema, standard, host) {
+            let (effect, checks_presence) = cost_of_joining(schema, standard, host);
+            if checks_presence && effect < Effect::Loosens {
+                checking_presence.add_merge(schema, host);
+            }
+            let joined: &mut Joined<'_> = match effect {
                 Effect::Exact | Effect::Narrows => &mut exact,
                 Effect::Reshapes => &mut reshaping,
                 Effect::Loosens => &mut loosening,
             };
             joined.add_merge(schema, host);
         }
+        let meets_presence_check = checking_presence.into_test(schema);
         for (effect, joined) in [(Effect::Exact, exact), (Effect::Reshapes, reshaping), (Effect::Loosens, loosening)] {
             let is_joined = joined.into_test(schema);
             for &index in &self.exposed {
                 if let Finding { site, kind, fix: Some(fix), .. } = &mut findings[index]
                     && is_joined(*site)
                 {
-                    fix.may_cost(effect.max(cost_once_merged(kind)));
+                    fix.may_cost(effect.max(cost_once_merged(kind, meets_presence_check(*site))));
                 }
             }
         }
@@ -60,10 +66,12 @@ impl Joins {
 }
 
 /// The fix is then applied to the merged subschema, which has keywords that the finding's own has not.
-fn cost_once_merged(kind: &Kind) -> Effect {
+fn cost_once_merged(kind: &Kind, meets_presence_check: bool) -> Effect {
     match kind {
         // Not all of those can be said of the new shape.
         Kind::Map { .. } | Kind::Tuple => Effect::Loosens,
+        // A property that is made nullable takes such a check with it.
+        Kind::OptionalProperty { .. } | Kind::OpenObject if meets_presence_check => Effect::Loosens,
         // They may require a key that nothing declares.
         Kind::OpenObject => Effect::Reshapes,
         _ => Effect::Exact,

@@ -3,7 +3,7 @@
 use super::composition::forecast::cost_of_dropping;
 use super::{Finding, Kind, Rule, Safety, Scope};
 use crate::provider::{Construct, Objection, Purpose, Standard};
-use crate::rewrite::{Goal, is_check};
+use crate::rewrite::{Goal, PresenceChecks, is_check};
 use crate::schema::place::{Place, Role};
 use crate::schema::spelling::misspellings;
 use crate::schema::vocabulary::{COMPOSITION, CONSTRAINTS, LITERALS};
@@ -79,6 +79,11 @@ impl<'a> Site<'a> {
     /// Whether leaving these keywords to the codec would drop a check.
     pub fn has_check_among(&self, keywords: Keywords) -> bool {
         self.node.members_in(keywords).any(|member| is_check(self.schema, self.node, self.node, member))
+    }
+
+    /// Whether making a property nullable here might drop a check.
+    pub fn checks_presence(&self) -> bool {
+        !PresenceChecks::of(self.schema, self.node).is_empty()
     }
 
     /// Whether the subschema is the schema of a property.

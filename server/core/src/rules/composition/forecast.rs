@@ -3,7 +3,7 @@
 use super::branches::with_each_branch;
 use crate::limits::MOST_FORECAST_MERGES;
 use crate::provider::Standard;
-use crate::rewrite::merge_options;
+use crate::rewrite::{PresenceChecks, merge_options};
 use crate::rules::Rewrite;
 use crate::rules::prelude::*;
 use crate::schema::merge::{Failure, Options};
@@ -18,6 +18,8 @@ pub(super) struct Forecast {
     dropping: Effect,
     /// What a merge leaves beside a union is moved into its branches too.
     spreads_unions: bool,
+    /// A merged object has a check on which properties are there.
+    checks_presence: bool,
     tried: usize,
 }
 
@@ -29,6 +31,7 @@ impl Forecast {
             drops_never: false,
             dropping: cost_of_dropping(site.standard),
             spreads_unions: false,
+            checks_presence: false,
             tried: 0,
         };
         // A pending merge was part of its parent's forecast.
@@ -51,6 +54,7 @@ impl Forecast {
             self.effect = Effect::Loosens;
         }
         self.drops_never |= schema.possible_types(&merged.node).is_empty();
+        self.checks_presence |= self.spreads_unions && !PresenceChecks::of(schema, &merged.node).is_empty();
         let mut pending = Vec::new();
         if self.spreads_unions && merged.node.keywords().has_any(UNIONS) && schema.has_several_parts(&merged.node) {
             let Some(branches) = with_each_branch(&merged.node) else {
@@ -94,15 +98,23 @@ pub fn merge_fix(site: &Site<'_>, title: &'static str) -> Option<Fix> {
     Some(forecast.fix(title, |rewriter, node, _| rewriter.merge(node)))
 }
 
-/// The most that it costs to merge at `host` until one description of its value is left.
-pub fn cost_of_joining(schema: &Schema<'_>, standard: Standard, host: &Node) -> Effect {
+/// The most that it costs to merge at `host` until one description of its value is left, and whether the result
+/// checks which properties are there.
+pub fn cost_of_joining(schema: &Schema<'_>, standard: Standard, host: &Node) -> (Effect, bool) {
     let dropping = cost_of_dropping(standard);
-    let mut forecast = Forecast { effect: Effect::Exact, drops_never: false, dropping, spreads_unions: true, tried: 0 };
+    let mut forecast = Forecast {
+        effect: Effect::Exact,
+        drops_never: false,
+        dropping,
+        spreads_unions: true,
+        checks_presence: false,
+        tried: 0,
+    };
     let is_whole = forecast.add(schema, host, merge_options(standard, &Place::ROOT)).is_some();
     if !is_whole || forecast.tried > MOST_FORECAST_MERGES {
-        return Effect::Loosens;
+        return (Effect::Loosens, true);
     }
-    forecast.effect.max(if forecast.drops_never { dropping } else { Effect::Exact })
+    (forecast.effect.max(if forecast.drops_never { dropping } else { Effect::Exact }), forecast.checks_presence)
 }
 
 /// The most that doing without a subschema that no value satisfies can cost. An optional property becomes null,

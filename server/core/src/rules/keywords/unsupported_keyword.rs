@@ -73,8 +73,10 @@ fn fix_for(site: &Site<'_>, member: &Member, group: Keywords) -> Fix {
         // Removing a condition also declares the properties that it mentions, and changes what counts as evaluated.
         let fix = Fix::new(Effect::Exact, "Remove it, since it rules nothing out here", rewrite);
         let is_condition = IN_PLACE.has(member.keyword);
+        let declares_optional = is_condition && !conditional_properties(site.schema, site.node).is_empty();
         fix.unsafe_if(is_ignored || is_condition)
-            .may_cost_if(Effect::Reshapes, is_condition && !conditional_properties(site.schema, site.node).is_empty())
+            .may_cost_if(Effect::Reshapes, declares_optional)
+            .may_cost_if(Effect::Loosens, declares_optional && site.checks_presence())
             .may_cost_if(Effect::Loosens, (is_condition || group.has(Contains)) && site.has_check_among(UNEVALUATED))
     }
 }

@@ -26,8 +26,10 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     let has_conditional_key = || conditional_properties(site.schema, site.node).keys().any(|name| !is_declared(name));
     let declares_more = shape::undeclared_required(site.node).next().is_some();
     let effect = if declares_more || site.keywords.has_any(LITERALS) { Effect::Reshapes } else { Effect::Narrows };
+    let declares_optional = site.keywords.has_any(IN_PLACE.union(DEPENDENCIES)) && has_conditional_key();
     let fix = Fix::new(effect, "Add `\"additionalProperties\": false`", rewrite)
-        .may_cost_if(Effect::Reshapes, site.keywords.has_any(IN_PLACE.union(DEPENDENCIES)) && has_conditional_key())
+        .may_cost_if(Effect::Reshapes, declares_optional)
+        .may_cost_if(Effect::Loosens, declares_optional && site.checks_presence())
         .may_cost_if(Effect::Loosens, site.keywords.has_any(LITERALS));
     report.add(site.node.span, Construct::OpenObject, Kind::OpenObject).fix(fix);
 }

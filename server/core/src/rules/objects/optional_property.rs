@@ -1,6 +1,6 @@
 use rustc_hash::FxHashSet;
 
-use crate::rewrite::{NullMeaning, Shape, Step, tell};
+use crate::rewrite::{NullMeaning, PresenceChecks, Shape, Step, tell};
 
 use crate::rules::prelude::*;
 use crate::schema::{Schema, literal};
@@ -15,6 +15,9 @@ Strict mode has no optional properties: every declared one must be in `required`
 The fix requires the property and lets it be null, and the codec decodes that null to absent. A union's tag that has a
 `default` is only required. So is a property that admits null already; where that has no `default`, `convert` adds
 `{"__null__": true}` for a real null, so that "clear it" and "leave it" stay apart.
+
+Every answer then has the property. So a check on the same object that tests whether it is there, such as
+`minProperties`, `dependentRequired`, `not` or `if`, moves into the description and becomes a residual check.
 
 The fix is not safe where something else judges the same object, where an MCP server will validate the arguments, or where
 the application would get null in place of a `default` or of an absent property that may be null. The last is safe under
@@ -33,6 +36,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     let may_be_slip = std::cell::LazyCell::new(|| {
         shape::is_closed(site.node) && shape::undeclared_required(site.node).next().is_some()
     });
+    let presence_checks = std::cell::LazyCell::new(|| PresenceChecks::of(site.schema, site.node));
     for property in shape::optional_properties(site.node) {
         let is_nullable = site.schema.admits_null(&property.value);
         let meaning = null_meaning(site.schema, property, is_nullable, false);
@@ -50,7 +54,8 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
             .fix(
                 Fix::new(effect, title, make_nullable)
                     .safe_when_alone()
-                    .unsafe_if(hides_default || merges_null_and_absence || has_draft3_flag || *may_be_slip),
+                    .unsafe_if(hides_default || merges_null_and_absence || has_draft3_flag || *may_be_slip)
+                    .dropping_a_check_if(site.place.shared && presence_checks.watch(&property.key)),
             )
             .suggest(needs_null.then(only_require))
             .prefer_suggestion_if(hides_default);
@@ -78,6 +83,7 @@ fn require(_: &mut Rewriter<'_>, node: &mut Node, chosen: &[Span]) {
 
 pub fn make_nullable(rewriter: &mut Rewriter<'_>, node: &mut Node, chosen: &[Span]) {
     let indices = chosen_indices(node, chosen);
+    rewriter.omit_presence_checks(node, &indices);
     require(rewriter, node, chosen);
     for index in indices {
         let Some(properties) = node.get_mut(Properties) else { return };
