@@ -131,3 +131,32 @@ fn an_action_is_titled_by_what_it_really_does_and_one_that_does_nothing_is_not_o
         "{never:?}"
     );
 }
+
+/// The title of the action that starts with `start`, and the codes of the findings that it leaves.
+fn outcome(text: &str, needle: &str, start: &str) -> (String, Vec<String>) {
+    let project = Project::new(&[]);
+    let mut client = Client::start(&project, json!({}));
+    client.open("a.json", text);
+    let action = client.action("a.json", &position_of(text, needle), start);
+    let left = client.change("a.json", 2, json!({ "text": apply_edit(text, &action) }));
+    (action["title"].as_str().unwrap().to_owned(), codes(&left).iter().map(ToString::to_string).collect())
+}
+
+#[test]
+fn a_finding_under_a_key_that_is_no_keyword_has_its_fix() {
+    let list = r#"{"type": "array", "items": {"allOf": [{"type": "string"}]}, "uniqueItems": true}"#;
+    let text = holding(r##"{"$ref": "#/x/T"}"##).replacen('{', &format!(r#"{{"x": {{"T": {list}}}, "#), 1);
+    assert_eq!(outcome(&text, "\"allOf\"", "Merge the members").1, ["unsupported-keyword"]);
+    assert_eq!(outcome(&text, "\"uniqueItems\"", "Move it into").1, ["all-of"]);
+}
+
+#[test]
+fn fixing_all_of_a_rule_counts_what_it_fixes() {
+    // A root that no value satisfies is left as it is.
+    let never = CLEAN.replace(r#"["a"]"#, r#"["a", "gone"]"#);
+    let open = OPEN.replace(r#"["a"]"#, r#"["a", "more"]"#);
+    let (title, left) =
+        outcome(&format!("[{}, {}]", strict_tool("f", &never), strict_tool("g", &open)), "\"more\"", "Fix ");
+    assert!(title.starts_with("Fix 1 of 2 `undeclared-required` findings"), "{title}");
+    assert_eq!(left, ["undeclared-required", "open-object"]);
+}

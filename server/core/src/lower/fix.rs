@@ -4,11 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::prerequisites::with_prerequisites;
 use super::selection::Chosen;
-use super::{Cost, Residual, Selection, lower, outcome};
+use super::{Cost, Lowered, Residual, Selection, lower, outcome};
 use crate::limits::MOST_SAFE_ROUNDS;
-use crate::provider::Profile;
-use crate::provider::{Contents, Found};
-use crate::rules::{self, Action, Finding};
+use crate::provider::{Contents, Found, Profile, Standard};
+use crate::rules::{self, Action, Finding, FindingKey, Goal};
 use crate::schema::Schema;
 use crate::syntax::{Document, Edit, Node, Notation, Span, edits, pointer};
 
@@ -20,6 +19,8 @@ pub struct Fixed {
     /// The keys of the optional properties whose schema is gone, because no value satisfies it.
     pub emptied: Vec<Span>,
     pub cost: Cost,
+    /// Of several findings that a person chose, those that are still there.
+    pub unfixed: FxHashSet<FindingKey>,
     /// A schema was left for its author to mend, because no value can satisfy it.
     pub met_contradiction: bool,
 }
@@ -46,6 +47,12 @@ pub fn fix_document(
         if !own.iter().any(|finding| selection.fix_for(finding).is_some()) {
             continue;
         }
+        let counted: Vec<&Finding> = match selection {
+            Selection::Only(chosen) if chosen.findings.len() > 1 => {
+                own.iter().filter(|finding| chosen.findings.contains(&finding.key())).collect()
+            }
+            _ => Vec::new(),
+        };
         let mut schema = Schema::new(document, found.root.clone());
         // What is chosen on thousands of lines is not copied for each of them.
         let is_chosen = |finding: &&Finding| selection.fix_for(finding).is_some();
@@ -60,8 +67,10 @@ pub fn fix_document(
         for _ in 0..MOST_SAFE_ROUNDS {
             let Ok(lowered) = lower(&schema, found.standard(profile), selection) else {
                 fixed.met_contradiction = true;
+                fixed.unfixed.extend(counted.iter().map(|finding| finding.key()));
                 break;
             };
+            fixed.unfixed.extend(unfixed(&counted, &schema, found.standard(profile), &lowered));
             let steps = outcome::steps(&lowered.plan, &lowered.root);
             fixed.dropped.extend(outcome::residuals(&steps, None));
             fixed.emptied.extend(outcome::emptied(&steps, document));
@@ -82,6 +91,19 @@ pub fn fix_document(
         fix_envelopes(&mut root, original, contents, profile, selection);
     }
     Fixed { edits: edits(&document.main, &root), ..fixed }
+}
+
+/// A finding whose own rewrite never ran may have gone with another's, which only checking again can tell.
+fn unfixed(chosen: &[&Finding], schema: &Schema<'_>, standard: Standard, lowered: &Lowered) -> Vec<FindingKey> {
+    let mut keys: Vec<FindingKey> = chosen.iter().map(|finding| finding.key()).collect();
+    keys.retain(|key| !lowered.applied.findings.contains(key));
+    if !keys.is_empty() {
+        let mut findings = Vec::new();
+        rules::check_schema(&schema.with_root(lowered.root.clone()), standard, Goal::Report, &mut findings);
+        let left = Selection::keys(&findings);
+        keys.retain(|key| left.contains(key));
+    }
+    keys
 }
 
 /// The findings of all lines, and the selection with what it says of a finding said of its repeats too.

@@ -23,6 +23,7 @@ pub use fix::{Fixed, fix_document};
 pub use outcome::{Reshape, Residual};
 use rustc_hash::FxHashSet;
 pub use selection::Selection;
+use traverse::Applied;
 
 use crate::limits::{BASE_INLINING_BUDGET, INLINING_BUDGET_PER_NODE};
 use crate::provider::Standard;
@@ -41,6 +42,7 @@ struct Lowered {
     /// Some subschema, perhaps an unused one, may still have an error.
     left_errors: bool,
     merged_unchosen: bool,
+    applied: Applied,
 }
 
 /// No value can satisfy the root, because of a contradiction in the subschema at `cause`.
@@ -50,11 +52,15 @@ struct RootIsNever {
 
 fn lower(schema: &Schema<'_>, standard: Standard, selection: &Selection) -> Result<Lowered, RootIsNever> {
     let targets = schema.references.irregular_targets();
+    // The traversal follows keywords, so what is chosen under any other key is first moved to the definitions.
+    let outlying = schema.references.outlying().iter().map(|target| target.span);
+    let out_of_reach: FxHashSet<Span> = outlying.filter(|&target| selection.rewrites_within(target)).collect();
     let is_selected = |&&(span, target): &&(Span, &Referent)| {
         let rule = rules::rule_for(target.reach);
         let is_objected_to = rule.constructs.iter().any(|&construct| standard.objects_to(construct));
         // The codec follows only regular references, whatever the provider does.
         (is_objected_to || selection.goal() == Goal::Convert) && selection.wants_safe(rule, span)
+            || out_of_reach.contains(&target.node.span)
     };
     let mut hoisted: FxHashSet<Span> = targets.iter().filter(is_selected).map(|&(span, _)| span).collect();
     loop {
@@ -77,11 +83,11 @@ fn rewrite(schema: &Schema<'_>, standard: Standard, selection: &Selection) -> Re
     let goal = selection.goal();
     let budget = BASE_INLINING_BUDGET + INLINING_BUDGET_PER_NODE * schema.root.size();
     let mut rewriter = Rewriter::new(schema, standard, goal, budget);
-    let mut root = traverse::rewrite_all(&mut rewriter, selection)?;
+    let (mut root, mut applied) = traverse::rewrite_all(&mut rewriter, selection)?;
     if rewriter.ran_over_budget && !goal.fixes_all() {
         // Giving up a check is not what was asked for, so nothing is inlined at all.
         rewriter = Rewriter::new(schema, standard, goal, 0);
-        root = traverse::rewrite_all(&mut rewriter, selection)?;
+        (root, applied) = traverse::rewrite_all(&mut rewriter, selection)?;
     }
     retarget_wrapped_root(&mut rewriter, &mut root);
     let must_fit = rules::budgets::TOTALS.iter().any(|rule| selection.wants_unsafe(rule, schema.root.span));
@@ -104,6 +110,7 @@ fn rewrite(schema: &Schema<'_>, standard: Standard, selection: &Selection) -> Re
         root,
         left_errors: rewriter.left_errors,
         merged_unchosen: rewriter.merged_unchosen,
+        applied,
         plan: rewriter.plan,
     })
 }

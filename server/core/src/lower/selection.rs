@@ -49,6 +49,18 @@ impl Selection {
         matches!(self, Self::Only(chosen) if chosen.joined.contains(&subschema))
     }
 
+    /// Whether a person's choice needs a subschema inside `extent` rewritten. A reference is fixed where it stands.
+    pub(super) fn rewrites_within(&self, extent: Span) -> bool {
+        let is_within = |&(code, at): &FindingKey| extent.contains(at) && !rules::hoists(code);
+        match self {
+            Self::Only(chosen) => {
+                chosen.findings.iter().any(is_within) || chosen.joined.iter().any(|&host| extent.contains(host))
+            }
+            Self::Suggestion(key) => is_within(key),
+            Self::Safe { .. } | Self::All { .. } | Self::Conversion => false,
+        }
+    }
+
     /// Whether the fix of this finding is wanted, if it is a safe one.
     pub(super) fn wants_safe(&self, rule: &Rule, at: Span) -> bool {
         match self {

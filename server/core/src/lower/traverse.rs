@@ -9,14 +9,21 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{RootIsNever, Selection, never};
 use crate::limits::{DEEPEST_INLINING, MOST_REWRITES};
 use crate::rewrite::{Context, Rewriter, Step};
-use crate::rules::{self, Action, Finding, Goal, Rule, RuleSet, Severity, Site};
+use crate::rules::{self, Action, Finding, FindingKey, Goal, Rule, RuleSet, Severity, Site};
 use crate::schema::place::{Place, Role, Surroundings};
 use crate::schema::vocabulary::{DEFINITIONS, HOLDS_SUBSCHEMAS, IDENTITY, IN_PLACE, UNIONS};
 use crate::schema::{Schema, Types, build, shape, walk};
 use crate::syntax::Keyword::*;
 use crate::syntax::{Member, Node, NodeId, Span};
 
-pub(super) fn rewrite_all(rewriter: &mut Rewriter<'_>, selection: &Selection) -> Result<Node, RootIsNever> {
+/// What was done for the fixes that a person chose. It stays empty under any other selection.
+#[derive(Default)]
+pub(super) struct Applied {
+    /// The findings whose rewrite changed their subschema.
+    pub findings: FxHashSet<FindingKey>,
+}
+
+pub(super) fn rewrite_all(rewriter: &mut Rewriter<'_>, selection: &Selection) -> Result<(Node, Applied), RootIsNever> {
     let schema = rewriter.schema;
     // To the codec, a definition that is already there is the user's own, and means what it says.
     if rewriter.goal != Goal::Convert {
@@ -32,6 +39,7 @@ pub(super) fn rewrite_all(rewriter: &mut Rewriter<'_>, selection: &Selection) ->
         around_new_definitions: VecDeque::new(),
         recursive: FxHashMap::default(),
         findings: Vec::new(),
+        applied: Applied::default(),
         depth: 0,
         saw_never: false,
     };
@@ -54,12 +62,12 @@ pub(super) fn rewrite_all(rewriter: &mut Rewriter<'_>, selection: &Selection) ->
         return Err(RootIsNever::at(&root, &traversal.rewriter.plan));
     }
     reattach(&mut root, fixtures.members(), &schema.root);
-    let saw_never = traversal.saw_never;
+    let Traversal { saw_never, applied, .. } = traversal;
     rewriter.names.append_to(&mut root, new_definitions);
     if saw_never {
         never::move_upward(rewriter, &mut root, !matches!(selection, Selection::Safe { .. }))?;
     }
-    Ok(root)
+    Ok((root, applied))
 }
 
 /// Puts each member back after whichever of its earlier neighbours is still there.
@@ -94,6 +102,7 @@ struct Traversal<'r, 's> {
     /// The reference that stands for each recursive composition.
     recursive: FxHashMap<Signature, String>,
     findings: Vec<Finding>,
+    applied: Applied,
     depth: usize,
     saw_never: bool,
 }
@@ -202,6 +211,8 @@ impl Traversal<'_, '_> {
             rewrite(self.rewriter, node, &chosen);
             if node.is(&before) && node.is_false() == before.is_false() && node.span == before.span {
                 stuck.push(rule);
+            } else if matches!(self.selection, Selection::Only(_)) {
+                self.applied.findings.extend(chosen.iter().map(|&at| (rule.code, at)));
             }
             // A merge can bring in keywords that judge the value.
             self.rewriter.context.place.shared |=

@@ -29,7 +29,7 @@ pub use fix::{Action, Effect, Fix, Rewrite, Safety};
 pub use kind::Kind;
 pub use objects::map_object::RULE as MAP_OBJECT;
 pub use objects::optional_property::make_nullable;
-pub use references::target::rule_for;
+pub use references::target::{hoists, rule_for};
 pub use schedule::RuleSet;
 pub use site::{Report, Site, own_types};
 

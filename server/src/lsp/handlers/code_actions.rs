@@ -83,13 +83,25 @@ impl Menu<'_> {
     /// Offers the job under a title that says what it really does, unless it does nothing. `guess` is the effect of
     /// a suggestion, which changes the schema's meaning on purpose and so leaves no record of that.
     fn add(&mut self, command: &str, kind: CodeActionKind, finding: Option<&Finding>, job: Job, guess: Option<Effect>) {
-        if !self.wants(&kind) {
-            return;
+        if let Some(fixed) = self.outcome(&kind, &job) {
+            self.add_outcome(command, kind, finding, job, guess, fixed);
         }
-        let Some(Fixed { edits, mut cost, .. }) = run(self.revision, self.analysis, &job) else { return };
-        if edits.is_empty() {
-            return;
-        }
+    }
+
+    fn outcome(&self, kind: &CodeActionKind, job: &Job) -> Option<Fixed> {
+        self.wants(kind).then(|| run(self.revision, self.analysis, job))?.filter(|fixed| !fixed.edits.is_empty())
+    }
+
+    fn add_outcome(
+        &mut self,
+        command: &str,
+        kind: CodeActionKind,
+        finding: Option<&Finding>,
+        job: Job,
+        guess: Option<Effect>,
+        fixed: Fixed,
+    ) {
+        let Fixed { edits, mut cost, .. } = fixed;
         cost.dropped_checks = cost.dropped_checks.max(usize::from(guess == Some(Effect::Loosens)));
         let mut action = self.action(cost.title(command), kind, finding);
         let is_safe = finding.and_then(|finding| finding.fix.as_ref()).is_some_and(|fix| fix.is_safe());
@@ -131,11 +143,17 @@ impl Menu<'_> {
         let codes: IndexSet<&str> =
             findings.iter().filter(|finding| finding.fix.is_some()).map(|finding| finding.rule.code).collect();
         for code in codes {
-            let count = of_rule(self.analysis, code).filter(|finding| finding.fix.is_some()).count();
-            if count > 1 {
-                let command = format!("Fix all {count} {} findings", Quoted(code));
-                self.add(&command, CodeActionKind::QUICKFIX, None, Job::FixRule(code.to_owned()), None);
-            }
+            let fixable = || of_rule(self.analysis, code).filter(|finding| finding.fix.is_some());
+            let (total, job) = (fixable().count(), Job::FixRule(code.to_owned()));
+            let Some(fixed) = (total > 1).then(|| self.outcome(&CodeActionKind::QUICKFIX, &job)).flatten() else {
+                continue;
+            };
+            let command = match fixable().filter(|finding| !fixed.unfixed.contains(&finding.key())).count() {
+                0 => continue,
+                count if count == total => format!("Fix all {total} {} findings", Quoted(code)),
+                count => format!("Fix {count} of {total} {} findings", Quoted(code)),
+            };
+            self.add_outcome(&command, CodeActionKind::QUICKFIX, None, job, None, fixed);
         }
     }
 

@@ -54,6 +54,11 @@ pub fn rule_for(reach: Reach) -> &'static Rule {
     }
 }
 
+/// Whether the rule with this code is one of the three.
+pub fn hoists(code: &str) -> bool {
+    [&REF_TARGET, &ESCAPED_REF, &EXTERNAL_REF].iter().any(|rule| rule.code == code)
+}
+
 /// The references here that the API does not read as JSON Schema does, each with its text.
 pub(super) fn irregular<'a>(
     site: &'a Site<'_>,
