@@ -146,7 +146,9 @@ fn outcome(text: &str, needle: &str, start: &str) -> (String, Vec<String>) {
 fn a_finding_under_a_key_that_is_no_keyword_has_its_fix() {
     let list = r#"{"type": "array", "items": {"allOf": [{"type": "string"}]}, "uniqueItems": true}"#;
     let text = holding(r##"{"$ref": "#/x/T"}"##).replacen('{', &format!(r#"{{"x": {{"T": {list}}}, "#), 1);
-    assert_eq!(outcome(&text, "\"allOf\"", "Merge the members").1, ["unsupported-keyword"]);
+    let (title, left) = outcome(&text, "\"allOf\"", "Merge the members");
+    assert_eq!(title, "Merge the members of `allOf`, with the fix for `ref-target`");
+    assert_eq!(left, ["unsupported-keyword"]);
     assert_eq!(outcome(&text, "\"uniqueItems\"", "Move it into").1, ["all-of"]);
 }
 
@@ -159,4 +161,26 @@ fn fixing_all_of_a_rule_counts_what_it_fixes() {
         outcome(&format!("[{}, {}]", strict_tool("f", &never), strict_tool("g", &open)), "\"more\"", "Fix ");
     assert!(title.starts_with("Fix 1 of 2 `undeclared-required` findings"), "{title}");
     assert_eq!(left, ["undeclared-required", "open-object"]);
+}
+
+#[test]
+fn a_title_names_the_other_rules_whose_fixes_come_along() {
+    let text = OPEN.replacen('{', r#"{"dependentRequired": {"a": ["b"]}, "#, 1);
+    assert_eq!(
+        outcome(&text, "{", "Add").0,
+        "Add `\"additionalProperties\": false`, with the fixes for `missing-type` and `optional-property` \
+         (changes the answer's shape, drops a check)"
+    );
+}
+
+#[test]
+fn a_title_says_when_the_file_grows_many_times_over() {
+    let properties: serde_json::Map<_, _> = (0..10).map(|n| (format!("p{n}"), json!({ "type": "string" }))).collect();
+    let long = json!({ "type": "string", "description": "Words. ".repeat(1000) });
+    let parts = json!([{ "type": "object", "properties": properties }, { "additionalProperties": long }]);
+    let text = holding(&json!({ "allOf": parts }).to_string());
+    assert_eq!(
+        outcome(&text, "\"allOf\"", "Merge the members").0,
+        "Merge the members of `allOf` (makes the file 10 times as large)"
+    );
 }

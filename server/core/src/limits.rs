@@ -131,3 +131,10 @@ pub(crate) const MOST_QUOTED_ALTERNATIVES: usize = 50;
 pub(crate) const MOST_LETTERS_COMPARED: usize = 64;
 /// The lines that are named for a fault that JSON Lines repeat.
 pub(crate) const MOST_LINES_LISTED: usize = 5;
+/// The other rules that a fix's title names. Then it counts them.
+pub(crate) const MOST_RULES_NAMED: usize = 3;
+
+// Past both of these, a fix's title says how much the file grows.
+
+pub(crate) const QUIET_GROWTH_FACTOR: usize = 4;
+pub(crate) const QUIET_GROWTH_BYTES: usize = 10_000;

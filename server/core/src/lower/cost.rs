@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::limits::{MOST_RULES_NAMED, QUIET_GROWTH_BYTES, QUIET_GROWTH_FACTOR};
 use crate::rewrite::{Cause, NullMeaning, Shape, Step};
-use crate::rules::Effect;
-use crate::syntax::counted;
+use crate::rules::{Effect, RuleSet};
+use crate::syntax::{Edit, Quoted, counted};
 
 #[derive(Clone, Copy, Default, Debug, PartialEq, Eq)]
 pub struct Cost {
@@ -17,6 +18,10 @@ pub struct Cost {
     pub emptied_properties: usize,
     /// Other descriptions of the value were merged too, so that it keeps its meaning.
     pub merges_others: bool,
+    /// The rules that were not chosen, and whose rewrites it took to finish the job.
+    pub other_rules: RuleSet,
+    /// How many times as large the text becomes, where that would be a surprise.
+    pub growth: Option<usize>,
 }
 
 impl Cost {
@@ -34,6 +39,12 @@ impl Cost {
         }
         self.dropped_checks += dropped.len();
         self.emptied_properties += emptied.len();
+    }
+
+    pub(super) fn add_growth(&mut self, before: usize, edits: &[Edit]) {
+        let after = edits.iter().fold(before, |length, edit| length + edit.text.len() - edit.span.range().len());
+        let is_surprising = after > before * QUIET_GROWTH_FACTOR && after > before + QUIET_GROWTH_BYTES;
+        self.growth = after.checked_div(before).filter(|_| is_surprising);
     }
 
     /// The mildest forecast that covers it. Steps do not tell `Exact` from `Narrows`.
@@ -63,11 +74,23 @@ impl Cost {
         if self.emptied_properties > 0 {
             costs.push(format!("empties {} that no value satisfies", counted(self.emptied_properties, "subschema")));
         }
+        costs.extend(self.growth.map(|factor| format!("makes the file {factor} times as large")));
         let merges = if self.merges_others { ", after merging what else describes the value" } else { "" };
+        let others = self.other_fixes();
         if costs.is_empty() {
-            format!("{command}{merges}")
+            format!("{command}{merges}{others}")
         } else {
-            format!("{command}{merges} ({})", costs.join(", "))
+            format!("{command}{merges}{others} ({})", costs.join(", "))
+        }
+    }
+
+    fn other_fixes(self) -> String {
+        let codes: Vec<String> = self.other_rules.map(|rule| Quoted(rule.code).to_string()).collect();
+        match &codes[..] {
+            [] => String::new(),
+            [only] => format!(", with the fix for {only}"),
+            _ if codes.len() > MOST_RULES_NAMED => format!(", with the fixes for {} other rules", codes.len()),
+            [earlier @ .., last] => format!(", with the fixes for {} and {last}", earlier.join(", ")),
         }
     }
 }

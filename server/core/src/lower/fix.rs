@@ -7,7 +7,7 @@ use super::selection::Chosen;
 use super::{Cost, Lowered, Residual, Selection, lower, outcome};
 use crate::limits::MOST_SAFE_ROUNDS;
 use crate::provider::{Contents, Found, Profile, Standard};
-use crate::rules::{self, Action, Finding, FindingKey, Goal};
+use crate::rules::{self, Action, Finding, FindingKey, Goal, Rule};
 use crate::schema::Schema;
 use crate::syntax::{Document, Edit, Node, Notation, Span, edits, pointer};
 
@@ -53,6 +53,7 @@ pub fn fix_document(
             }
             _ => Vec::new(),
         };
+        let is_chosen_rule = |rule: &Rule| own.iter().any(|it| it.rule == rule && selection.fix_for(it).is_some());
         let mut schema = Schema::new(document, found.root.clone());
         // What is chosen on thousands of lines is not copied for each of them.
         let is_chosen = |finding: &&Finding| selection.fix_for(finding).is_some();
@@ -71,6 +72,11 @@ pub fn fix_document(
                 break;
             };
             fixed.unfixed.extend(unfixed(&counted, &schema, found.standard(profile), &lowered));
+            lowered
+                .applied
+                .rules
+                .filter(|rule| !is_chosen_rule(rule))
+                .for_each(|rule| fixed.cost.other_rules.insert(rule));
             let steps = outcome::steps(&lowered.plan, &lowered.root);
             fixed.dropped.extend(outcome::residuals(&steps, None));
             fixed.emptied.extend(outcome::emptied(&steps, document));
@@ -90,7 +96,9 @@ pub fn fix_document(
     if contents.entries().iter().chain([&Found::standing_for(original)]).any(&may_change) {
         fix_envelopes(&mut root, original, contents, profile, selection);
     }
-    Fixed { edits: edits(&document.main, &root), ..fixed }
+    fixed.edits = edits(&document.main, &root);
+    fixed.cost.add_growth(document.main.text.len(), &fixed.edits);
+    fixed
 }
 
 /// A finding whose own rewrite never ran may have gone with another's, which only checking again can tell.

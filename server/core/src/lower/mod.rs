@@ -64,7 +64,7 @@ fn lower(schema: &Schema<'_>, standard: Standard, selection: &Selection) -> Resu
     };
     let mut hoisted: FxHashSet<Span> = targets.iter().filter(is_selected).map(|&(span, _)| span).collect();
     loop {
-        let lowered = match hoist::hoist(schema, &hoisted) {
+        let mut lowered = match hoist::hoist(schema, &hoisted) {
             Some(root) => rewrite(&schema.with_root(root), standard, selection)?,
             None => rewrite(schema, standard, selection)?,
         };
@@ -74,6 +74,10 @@ fn lower(schema: &Schema<'_>, standard: Standard, selection: &Selection) -> Resu
             hoisted.extend(hoist::disturbed(schema, &schema.with_root(lowered.root.clone())));
         }
         if hoisted.len() == before {
+            if matches!(selection, Selection::Only(_) | Selection::Suggestion(_)) {
+                let moved = targets.iter().filter(|(span, _)| hoisted.contains(span));
+                moved.for_each(|(_, target)| lowered.applied.rules.insert(rules::rule_for(target.reach)));
+            }
             return Ok(lowered);
         }
     }

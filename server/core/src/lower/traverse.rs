@@ -21,6 +21,8 @@ use crate::syntax::{Member, Node, NodeId, Span};
 pub(super) struct Applied {
     /// The findings whose rewrite changed their subschema.
     pub findings: FxHashSet<FindingKey>,
+    /// The rules whose rewrites ran, chosen or not, but for the merges.
+    pub rules: RuleSet,
 }
 
 pub(super) fn rewrite_all(rewriter: &mut Rewriter<'_>, selection: &Selection) -> Result<(Node, Applied), RootIsNever> {
@@ -212,13 +214,22 @@ impl Traversal<'_, '_> {
             if node.is(&before) && node.is_false() == before.is_false() && node.span == before.span {
                 stuck.push(rule);
             } else if matches!(self.selection, Selection::Only(_)) {
-                self.applied.findings.extend(chosen.iter().map(|&at| (rule.code, at)));
+                self.record_applied(rule, &chosen);
             }
             // A merge can bring in keywords that judge the value.
             self.rewriter.context.place.shared |=
                 !self.rewriter.goal.fixes_all() && self.rewriter.schema.is_shared(node);
         }
         self.rewriter.left_errors = true;
+    }
+
+    fn record_applied(&mut self, rule: &'static Rule, findings: &[Span]) {
+        self.applied.findings.extend(findings.iter().map(|&at| (rule.code, at)));
+        // Merges are told of apart, and a generated definition is part of the rewrite that refers to it.
+        let is_told = rules::merges(rule) || self.rewriter.context.origin.is_nowhere();
+        if !is_told {
+            self.applied.rules.insert(rule);
+        }
     }
 
     /// Leaves in `findings` what the rules reported up to the one with a fix.

@@ -55,7 +55,7 @@ pub(super) static SUBSCHEMA_RULES: [&Rule; 40] = [
 ];
 
 /// A set of [`SUBSCHEMA_RULES`], which yields them in order.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct RuleSet(u64);
 
 impl RuleSet {
@@ -81,6 +81,10 @@ impl RuleSet {
 
     fn matching(test: impl Fn(&Rule) -> bool) -> Self {
         Self(SUBSCHEMA_RULES.iter().enumerate().filter(|(_, rule)| test(rule)).map(|(index, _)| 1 << index).sum())
+    }
+
+    pub fn insert(&mut self, rule: &Rule) {
+        self.0 |= Self::of(&[rule]).0;
     }
 
     pub fn among(self, other: Self) -> Self {

@@ -105,7 +105,7 @@ impl Menu<'_> {
         cost.dropped_checks = cost.dropped_checks.max(usize::from(guess == Some(Effect::Loosens)));
         let mut action = self.action(cost.title(command), kind, finding);
         let is_safe = finding.and_then(|finding| finding.fix.as_ref()).is_some_and(|fix| fix.is_safe());
-        action.is_preferred = (matches!(job, Job::Fix(_)) && is_safe).then_some(true);
+        action.is_preferred = (matches!(job, Job::Fix(_)) && is_safe && cost.growth.is_none()).then_some(true);
         // Most actions are never chosen, and sending their edits would take longer than working them out.
         if self.revision.client.resolves_edits {
             action.data = serde_json::to_value(Ticket::new(self.revision, job)).ok();
