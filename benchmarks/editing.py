@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from client import Message
-from editor import Editor
+from editor import BY_CURSOR, BY_HAND, Editor
 from measure import Job, interleaved
 from schemas import documents
 from setting import Setting
@@ -84,14 +84,15 @@ def questions(editor: Editor) -> list[tuple[str, int, Callable[[], Message]]]:
         return editor.ask("textDocument/codeAction", params)
 
     def fix_all() -> Message:
-        offer = actions(only=["source.fixAll"], triggerKind=1)
+        offer = actions(only=["source.fixAll"], triggerKind=BY_HAND)
         if not (offered := offer.field("result")):
             return offer
         return editor.client.wait_for(editor.client.request("codeAction/resolve", offered[0]))
 
     return [
         ("Hover", 2, partial(editor.ask, "textDocument/hover", {"position": position})),
-        ("Code actions", 2, actions),
+        ("Code actions, as the cursor moves", 2, partial(actions, triggerKind=BY_CURSOR)),
+        ("Code actions, asked for by hand", 2, partial(actions, triggerKind=BY_HAND)),
         ("Inlay hints", 2, partial(editor.ask, "textDocument/inlayHint", {"range": screen})),
         ("Code lens", 2, partial(editor.ask, "textDocument/codeLens", {})),
         ("Preview", 10, partial(editor.ask, "schema-lsp/preview", {})),

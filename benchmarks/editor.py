@@ -16,6 +16,9 @@ CAPABILITIES = {
     }
 }
 
+# The protocol's `triggerKind` of a request for code actions.
+BY_HAND, BY_CURSOR = 1, 2
+
 
 class Editor:
     """Runs our server, which pushes diagnostics, or VS Code's, whose pushes are debounced and so are pulled."""

@@ -184,3 +184,17 @@ fn a_title_says_when_the_file_grows_many_times_over() {
         "Merge the members of `allOf` (makes the file 10 times as large)"
     );
 }
+
+#[test]
+fn the_outcome_of_a_whole_file_fix_is_kept_for_one_version_only() {
+    let project = Project::new(&[]);
+    let mut client = Client::start(&project, json!({}));
+    let start = json!({ "line": 0, "character": 0 });
+    client.open("a.json", OPEN);
+    for _ in 0..2 {
+        assert_eq!(apply_edit(OPEN, &client.action("a.json", &start, "Make the whole")), CLEAN);
+    }
+    let renamed = |text: &str| text.replace("\"a\"", "\"other\"");
+    client.change("a.json", 2, json!({ "text": renamed(OPEN) }));
+    assert_eq!(apply_edit(&renamed(OPEN), &client.action("a.json", &start, "Make the whole")), renamed(CLEAN));
+}

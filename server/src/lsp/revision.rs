@@ -1,6 +1,6 @@
 //! One version of one document. Whoever first needs its analysis makes it, and the rest share it.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 use tower_lsp::lsp_types::{Location, Url};
@@ -11,7 +11,7 @@ use super::settings::{Client, Settings};
 use crate::project::config::{self, ConfigError};
 use crate::project::files::Text;
 use crate::project::{Analysis, Input, UseSearch, Workspace};
-use schema_lsp_core::lower::Conversion;
+use schema_lsp_core::lower::{Conversion, Fixed};
 use schema_lsp_core::provider::Found;
 use schema_lsp_core::rules::Finding;
 use schema_lsp_core::rules::project::INVALID_CONFIG;
@@ -36,7 +36,11 @@ pub type Converted = Result<Conversion, Vec<Finding>>;
 pub struct Cache {
     analysis: OnceLock<Option<Analysis>>,
     conversions: OnceLock<Vec<Converted>>,
+    /// What fixing all of one rule gives, by its code, and under `None` what fixing everything does.
+    whole_file_fixes: Mutex<FxHashMap<Option<String>, LazyFix>>,
 }
+
+type LazyFix = Arc<OnceLock<Arc<Fixed>>>;
 
 impl Revision {
     /// `None` for a document that is none of our business.
@@ -111,6 +115,14 @@ impl Revision {
             .conversions
             .get_or_init(|| schemas.iter().map(|found| Conversion::of(document, found, analysis.profile)).collect());
         schemas.into_iter().zip(conversions).collect()
+    }
+
+    /// Runs `fix` once for this version, since each move of the cursor asks for the same outcome again.
+    pub fn whole_file_fix(&self, rule: Option<&str>, fix: impl FnOnce() -> Fixed) -> Arc<Fixed> {
+        let mut fixes = self.cache.whole_file_fixes.lock().unwrap_or_else(PoisonError::into_inner);
+        let outcome = fixes.entry(rule.map(str::to_owned)).or_default().clone();
+        drop(fixes);
+        outcome.get_or_init(|| Arc::new(fix())).clone()
     }
 
     /// Turns spans into locations to show, in this file or in one that it refers to.

@@ -1,4 +1,7 @@
-//! What a code action does. It is run when it is offered, for its title, and again when it is chosen.
+//! What a code action does. It is run when it is offered, for its title, and again when it is chosen, unless the
+//! revision has kept its outcome.
+
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tower_lsp::lsp_types::*;
@@ -49,7 +52,7 @@ impl Ticket {
 /// `None` if the document has changed since the action was offered.
 pub fn resolve(revision: &Revision, action: CodeAction, ticket: &Ticket) -> Option<CodeAction> {
     let analysis = revision.analysis().filter(|_| revision.version == ticket.version)?;
-    Some(CodeAction { edit: Some(workspace_edit(revision, run(revision, analysis, &ticket.job)?.edits)), ..action })
+    Some(CodeAction { edit: Some(workspace_edit(revision, &run(revision, analysis, &ticket.job)?.edits)), ..action })
 }
 
 pub(super) fn of_rule<'a>(analysis: &'a Analysis, code: &'a str) -> impl Iterator<Item = &'a Finding> {
@@ -66,20 +69,21 @@ impl Key {
     }
 }
 
-pub(super) fn run(revision: &Revision, analysis: &Analysis, job: &Job) -> Option<Fixed> {
-    let selection = match job {
+pub(super) fn run(revision: &Revision, analysis: &Analysis, job: &Job) -> Option<Arc<Fixed>> {
+    let fix = |selection: Selection| analysis.fix(&selection, true);
+    Some(match job {
         Job::Suppress(key) => {
             let edits = suppress::edits_to_hide(&analysis.document.as_ref()?.main, key.find(analysis)?)?;
-            return Some(Fixed { edits, ..Fixed::default() });
+            Fixed { edits, ..Fixed::default() }.into()
         }
-        Job::Suggest(key) => Selection::Suggestion(key.find(analysis)?.key()),
-        Job::FixSafely { is_asked } => return Some(fix_safely(revision, *is_asked).unwrap_or_default()),
+        Job::Suggest(key) => fix(Selection::Suggestion(key.find(analysis)?.key())).into(),
+        // What is safe depends on other files as they are now, so it is never kept.
+        Job::FixSafely { is_asked } => fix_safely(revision, *is_asked).unwrap_or_default().into(),
         _ if !revision.may_be_fixed() => return None,
-        Job::Fix(key) => Selection::only([key.find(analysis)?]),
-        Job::FixRule(code) => Selection::only(of_rule(analysis, code)),
-        Job::FixEverything => analysis.all_fixes(),
-    };
-    Some(analysis.fix(&selection, true))
+        Job::Fix(key) => fix(Selection::only([key.find(analysis)?])).into(),
+        Job::FixRule(code) => revision.whole_file_fix(Some(code), || fix(Selection::only(of_rule(analysis, code)))),
+        Job::FixEverything => revision.whole_file_fix(None, || fix(analysis.all_fixes())),
+    })
 }
 
 fn fix_safely(revision: &Revision, is_asked: bool) -> Option<Fixed> {
@@ -88,8 +92,8 @@ fn fix_safely(revision: &Revision, is_asked: bool) -> Option<Fixed> {
     analysis.target_lost_in(&apply_edits(&analysis.input.text.content, &fixed.edits)).is_none().then_some(fixed)
 }
 
-pub(super) fn workspace_edit(revision: &Revision, edits: Vec<Edit>) -> WorkspaceEdit {
-    let edits = edits.into_iter().map(|edit| TextEdit::new(revision.buffer.range(edit.span), edit.text));
+pub(super) fn workspace_edit(revision: &Revision, edits: &[Edit]) -> WorkspaceEdit {
+    let edits = edits.iter().map(|edit| TextEdit::new(revision.buffer.range(edit.span), edit.text.clone()));
     if !revision.client.takes_versioned_edits {
         return WorkspaceEdit::new([(revision.uri.clone(), edits.collect())].into());
     }

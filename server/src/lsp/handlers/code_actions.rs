@@ -1,5 +1,7 @@
 //! Quick fixes, fix-all, and the other ways out of a finding.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 use tower_lsp::lsp_types::*;
 
@@ -84,11 +86,11 @@ impl Menu<'_> {
     /// a suggestion, which changes the schema's meaning on purpose and so leaves no record of that.
     fn add(&mut self, command: &str, kind: CodeActionKind, finding: Option<&Finding>, job: Job, guess: Option<Effect>) {
         if let Some(fixed) = self.outcome(&kind, &job) {
-            self.add_outcome(command, kind, finding, job, guess, fixed);
+            self.add_outcome(command, kind, finding, job, guess, &fixed);
         }
     }
 
-    fn outcome(&self, kind: &CodeActionKind, job: &Job) -> Option<Fixed> {
+    fn outcome(&self, kind: &CodeActionKind, job: &Job) -> Option<Arc<Fixed>> {
         self.wants(kind).then(|| run(self.revision, self.analysis, job))?.filter(|fixed| !fixed.edits.is_empty())
     }
 
@@ -99,9 +101,9 @@ impl Menu<'_> {
         finding: Option<&Finding>,
         job: Job,
         guess: Option<Effect>,
-        fixed: Fixed,
+        fixed: &Fixed,
     ) {
-        let Fixed { edits, mut cost, .. } = fixed;
+        let mut cost = fixed.cost;
         cost.dropped_checks = cost.dropped_checks.max(usize::from(guess == Some(Effect::Loosens)));
         let mut action = self.action(cost.title(command), kind, finding);
         let is_safe = finding.and_then(|finding| finding.fix.as_ref()).is_some_and(|fix| fix.is_safe());
@@ -110,7 +112,7 @@ impl Menu<'_> {
         if self.revision.client.resolves_edits {
             action.data = serde_json::to_value(Ticket::new(self.revision, job)).ok();
         } else {
-            action.edit = Some(workspace_edit(self.revision, edits));
+            action.edit = Some(workspace_edit(self.revision, &fixed.edits));
         }
         self.actions.push(action);
     }
@@ -153,7 +155,7 @@ impl Menu<'_> {
                 count if count == total => format!("Fix all {total} {} findings", Quoted(code)),
                 count => format!("Fix {count} of {total} {} findings", Quoted(code)),
             };
-            self.add_outcome(&command, CodeActionKind::QUICKFIX, None, job, None, fixed);
+            self.add_outcome(&command, CodeActionKind::QUICKFIX, None, job, None, &fixed);
         }
     }
 
