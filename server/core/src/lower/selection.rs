@@ -49,6 +49,19 @@ impl Selection {
         matches!(self, Self::Only(chosen) if chosen.joined.contains(&subschema))
     }
 
+    /// Where each chosen finding and join starts, in order. `None` if any subschema may be rewritten.
+    pub(super) fn starts(&self) -> Option<Vec<u32>> {
+        let mut starts: Vec<u32> = match self {
+            Self::Only(chosen) if chosen.copy_cycles.is_empty() => {
+                chosen.findings.iter().map(|(_, at)| at).chain(&chosen.joined).map(|span| span.start).collect()
+            }
+            Self::Suggestion((_, at)) => vec![at.start],
+            _ => return None,
+        };
+        starts.sort_unstable();
+        Some(starts)
+    }
+
     /// Whether a person's choice needs a subschema inside `extent` rewritten. A reference is fixed where it stands.
     pub(super) fn rewrites_within(&self, extent: Span) -> bool {
         let is_within = |&(code, at): &FindingKey| extent.contains(at) && !rules::hoists(code);

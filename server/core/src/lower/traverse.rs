@@ -14,7 +14,7 @@ use crate::schema::place::{Place, Role, Surroundings};
 use crate::schema::vocabulary::{DEFINITIONS, HOLDS_SUBSCHEMAS, IDENTITY, IN_PLACE, UNIONS};
 use crate::schema::{Schema, Types, build, shape, walk};
 use crate::syntax::Keyword::*;
-use crate::syntax::{Member, Node, NodeId, Span};
+use crate::syntax::{Member, Node, NodeId, Span, pointer};
 
 /// What was done for the fixes that a person chose. It stays empty under any other selection.
 #[derive(Default)]
@@ -32,10 +32,14 @@ pub(super) fn rewrite_all(rewriter: &mut Rewriter<'_>, selection: &Selection) ->
         rewriter.reuse_any_value();
     }
     let beside_arrays = targets_beside_arrays(schema);
+    let is_as_written =
+        pointer::node_at(&schema.document.main.root, schema.root.span).is_some_and(|it| it.is(&schema.root));
     let mut traversal = Traversal {
         rules: RuleSet::rewriting_under(rewriter.standard),
         rewriter,
         selection,
+        chosen_starts: selection.starts().filter(|_| is_as_written),
+        is_below_rewrite: false,
         beside_arrays,
         expanding: Vec::new(),
         around_new_definitions: VecDeque::new(),
@@ -95,6 +99,10 @@ struct Traversal<'r, 's> {
     rewriter: &'r mut Rewriter<'s>,
     rules: RuleSet,
     selection: &'r Selection,
+    /// Where these are known, a subschema that holds none and is still as it was written needs no visit.
+    chosen_starts: Option<Vec<u32>>,
+    /// A rewrite has run on a subschema around the one at hand, and may have put new nodes anywhere in it.
+    is_below_rewrite: bool,
     beside_arrays: FxHashSet<NodeId>,
     /// The compositions around the subschema at hand. Meeting one again inside itself is recursion.
     expanding: Vec<Signature>,
@@ -134,7 +142,20 @@ impl Traversal<'_, '_> {
         }
     }
 
+    fn has_nothing_to_fix(&self, node: &Node, context: &Context) -> bool {
+        let holds_none = |starts: &Vec<u32>| {
+            let next = starts.partition_point(|&start| start < node.span.start);
+            starts.get(next).is_none_or(|&start| start >= node.span.end)
+        };
+        let is_as_written = !self.is_below_rewrite && !node.span.is_nowhere();
+        is_as_written && !context.is_joined && self.chosen_starts.as_ref().is_some_and(holds_none)
+    }
+
     fn visit(&mut self, node: &mut Node, mut context: Context) {
+        if self.has_nothing_to_fix(node, &context) {
+            return;
+        }
+        let was_below_rewrite = self.is_below_rewrite;
         self.enter(node, &mut context);
         let signature = Signature::of(node);
         if let Some(signature) = &signature
@@ -163,11 +184,13 @@ impl Traversal<'_, '_> {
         }
         // As `additionalProperties` it only closes the object, and can stay.
         self.saw_never |= build::is_never(node) && !is_for_other_keys;
+        self.is_below_rewrite = was_below_rewrite;
         self.depth -= 1;
         self.expanding.truncate(outer);
     }
 
     fn visit_new_definition(&mut self, body: &mut Node, context: Context) {
+        self.is_below_rewrite = true;
         self.expanding = self.around_new_definitions.pop_front().unwrap_or_default();
         if let Some(own) = Signature::of(body) {
             self.expanding.retain(|outer| *outer != own);
@@ -211,6 +234,7 @@ impl Traversal<'_, '_> {
             self.rewriter.merged_unchosen |= self.rewriter.context.is_joined && chosen.iter().any(is_unchosen);
             let before = node.clone();
             rewrite(self.rewriter, node, &chosen);
+            self.is_below_rewrite = true;
             if node.is(&before) && node.is_false() == before.is_false() && node.span == before.span {
                 stuck.push(rule);
             } else if matches!(self.selection, Selection::Only(_)) {
