@@ -79,6 +79,12 @@ pub struct Check {
     /// Hold MCP tools and bare schemas to all of strict mode's rules, whatever the config says
     #[arg(long)]
     pub strict: bool,
+    /// List each schema that is found in code, with where it goes and each part that was not read
+    #[arg(long)]
+    pub list_schemas: bool,
+    /// Count the findings by rule
+    #[arg(long)]
+    pub statistics: bool,
     /// Fail on warnings too
     #[arg(long)]
     pub deny_warnings: bool,
@@ -98,10 +104,10 @@ const MODELS_HEADING: &str = "Pydantic and Zod models (these run your code)";
 #[derive(Args)]
 #[command(group = ArgGroup::new("model_targets").args(["python", "zod"]).multiple(true))]
 pub struct ModelOptions {
-    /// Pydantic models, as MODULE_OR_FILE[:Name]; with no value, the config's `python` list
+    /// Pydantic models, as MODULE_OR_FILE[:Name], or a package or folder; with no value, the config's `python` list
     #[arg(long, value_name = "TARGET", num_args = 0..=1, default_missing_value = "", help_heading = MODELS_HEADING)]
     pub python: Vec<String>,
-    /// Zod schemas, as FILE[:export]; with no value, the config's `zod` list
+    /// Zod schemas, as FILE[:export], or a folder; with no value, the config's `zod` list
     #[arg(long, value_name = "TARGET", num_args = 0..=1, default_missing_value = "", help_heading = MODELS_HEADING)]
     pub zod: Vec<String>,
     /// The Python to run [default: the active or nearest virtual environment's, or python3]
@@ -123,7 +129,7 @@ impl ModelOptions {
 
 #[derive(Args)]
 pub struct Convert {
-    /// A schema, a request or a tool list, or - for standard input
+    /// A schema, a request, a tool list, a model as FILE:Name, or - for standard input
     #[arg(required_unless_present = "model_targets", conflicts_with = "model_targets")]
     pub file: Option<PathBuf>,
     #[command(flatten)]
@@ -164,7 +170,7 @@ impl From<PackagingName> for Packaging {
 
 #[derive(Args)]
 pub struct Preview {
-    /// A schema, a request or a tool list, or - for standard input
+    /// A schema, a request, a tool list, a model as FILE:Name, or - for standard input
     #[arg(required_unless_present = "model_targets", conflicts_with = "model_targets")]
     pub file: Option<PathBuf>,
     #[command(flatten)]
@@ -182,7 +188,7 @@ pub enum PreviewFormat {
 
 #[derive(Args)]
 pub struct Translate {
-    /// The source schema, or a request or tool list that holds it
+    /// The source schema, a request or tool list that holds it, or a model as FILE:Name
     #[arg(long, value_name = "FILE", required_unless_present = "model_targets", conflicts_with = "model_targets")]
     pub schema: Option<PathBuf>,
     #[command(flatten)]

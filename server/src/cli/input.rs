@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use super::args::ModelOptions;
 use super::lone_model::LoneModel;
-use super::report::{FileReport, ReportFormat};
+use super::report::{FileReport, ReportFormat, in_code};
 use super::{Exit, Stop};
+use crate::project::code::{self, NoModel};
 use crate::project::files::{self, Text};
 use crate::project::{Input, Workspace, discover};
+use schema_lsp_code::{Language, Source};
 use schema_lsp_core::provider::Profile;
 use schema_lsp_core::rules::{self, Finding};
 use schema_lsp_core::syntax::{Document, LineColumn, Span, printable};
@@ -46,7 +48,14 @@ pub struct Loaded<'w> {
     pub document: Arc<Document>,
     pub profile: &'static Profile,
     /// The model that the document was generated from.
-    model: Option<LoneModel<'w>>,
+    model: Option<Model<'w>>,
+}
+
+enum Model<'w> {
+    /// By `--python` or `--zod`.
+    Run(LoneModel<'w>),
+    /// By `FILE:Name`.
+    Read(Source, &'w Workspace),
 }
 
 impl<'w> Loaded<'w> {
@@ -58,16 +67,43 @@ impl<'w> Loaded<'w> {
         workspace: &'w Workspace,
         exit: Exit,
     ) -> Result<Self, Stop> {
+        if let Some((file, name)) = file.filter(|path| !path.exists()).and_then(code::model_in) {
+            return Self::read_model(file, name, workspace, exit);
+        }
+        if let Some(path) = file.filter(|path| Language::of(path).is_some()) {
+            return Err(format!("{0} is a program: name a model in it, as {0}:Name", path.display()).into());
+        }
         if let Some(path) = file {
             return Self::read(path, workspace, exit);
         }
         let (model, document) = LoneModel::load(models, workspace, exit)?;
-        Ok(Self { document: Arc::new(document), profile: model.profile, model: Some(model) })
+        Ok(Self { document: Arc::new(document), profile: model.profile, model: Some(Model::Run(model)) })
     }
 
     /// The file and position of the field at `span`, if the document comes from a model.
     pub fn place_in_model(&self, span: Span) -> Option<(String, LineColumn)> {
-        self.model.as_ref().map(|model| model.place_of(&self.document.pointer(span)))
+        Some(match self.model.as_ref()? {
+            Model::Run(model) => model.place_of(&self.document.pointer(span)),
+            Model::Read(source, workspace) => {
+                let location = source.locate(span);
+                let region = in_code::Locator::new(workspace).region(&location);
+                (region.file, region.start)
+            }
+        })
+    }
+
+    fn read_model(file: &Path, name: &str, workspace: &'w Workspace, exit: Exit) -> Result<Self, Stop> {
+        let path = workspace.absolute(file);
+        workspace.config_for(path.parent().unwrap_or(&path)).map_err(|error| error.to_string())?;
+        let source = workspace.model(file, name).map_err(|fault| match fault {
+            NoModel::Failed(message) => Stop::Failed(message),
+            NoModel::Unread(faults) => {
+                faults.iter().for_each(|found| in_code::to_stderr(found, workspace));
+                Stop::Quietly(exit)
+            }
+        })?;
+        let profile = workspace.profile_for(&workspace.settings_of_code(&path));
+        Ok(Self { document: source.document.clone(), profile, model: Some(Model::Read(source, workspace)) })
     }
 
     fn read(path: &Path, workspace: &Workspace, exit: Exit) -> Result<Self, Stop> {
@@ -89,8 +125,14 @@ impl<'w> Loaded<'w> {
     }
 
     pub fn show(&self, findings: &[Finding]) {
-        if let Some(model) = &self.model {
-            return model.show(findings, &self.document);
+        match &self.model {
+            Some(Model::Run(model)) => return model.show(findings, &self.document),
+            Some(Model::Read(source, workspace)) => {
+                return findings
+                    .iter()
+                    .for_each(|finding| in_code::to_stderr(&source.in_source(finding.clone()), workspace));
+            }
+            None => {}
         }
         let file_of = |finding: &Finding| self.document.file_of(finding.at);
         for in_one_file in findings.chunk_by(|one, other| file_of(one).base == file_of(other).base) {

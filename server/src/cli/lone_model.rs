@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use super::args::ModelOptions;
+use super::report::in_code;
 use super::{Exit, Stop, models};
 use crate::models::{CodeFiles, Language, Model, Outline, Wanted, generator_faults, in_source, with_flags_kept};
 use crate::project::Workspace;
@@ -27,7 +28,7 @@ impl<'w> LoneModel<'w> {
         let text = model.flagged.as_ref().unwrap_or(&model.generated).clone().map_err(|error| {
             generator_faults(&model, &error, &mut code_files)
                 .iter()
-                .for_each(|found| models::to_stderr(found, workspace));
+                .for_each(|found| in_code::to_stderr(found, workspace));
             Stop::Quietly(exit)
         })?;
         let parse = |text: String| {
@@ -37,7 +38,7 @@ impl<'w> LoneModel<'w> {
         let mut document = parse(text)?;
         if model.flagged.is_some() {
             let (schema, left_out) = with_flags_kept(&model, &document, &mut code_files);
-            left_out.iter().for_each(|found| models::to_stderr(found, workspace));
+            left_out.iter().for_each(|found| in_code::to_stderr(found, workspace));
             document = parse(schema.to_json().to_string())?;
         }
         let profile =
@@ -48,14 +49,14 @@ impl<'w> LoneModel<'w> {
 
     pub fn place_of(&self, pointer: &str) -> (String, LineColumn) {
         let location = self.outline.locate(pointer, &mut self.code_files.borrow_mut());
-        (models::file_name(&location, self.workspace), Lines::new(&location.text).locate(location.range.start))
+        (in_code::file_name(&location.path, self.workspace), Lines::new(&location.text).locate(location.range.start))
     }
 
     pub fn show(&self, findings: &[Finding], document: &Document) {
         for finding in findings {
             let code_files = &mut self.code_files.borrow_mut();
             let found = in_source(finding.clone(), document, "", self.language, &self.outline, code_files);
-            models::to_stderr(&found, self.workspace);
+            in_code::to_stderr(&found, self.workspace);
         }
     }
 }

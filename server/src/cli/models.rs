@@ -1,4 +1,4 @@
-//! From `--python` and `--zod` to models, and from their findings to reports.
+//! From `--python` and `--zod` to models.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -6,11 +6,12 @@ use std::time::Duration;
 use indexmap::IndexSet;
 
 use super::args::ModelOptions;
-use super::report::{FileReport, ReportFormat};
+
 use super::{Stop, note};
-use crate::models::{self, Extractor, Language, Location, Model, ModelFinding, ModelName, Wanted};
+use crate::models::{self, Extractor, Language, Model, ModelName, Wanted};
 use crate::project::config::{self, Settings};
-use crate::project::{Workspace, files};
+use crate::project::{Workspace, discover};
+use schema_lsp_code::Location;
 use schema_lsp_core::syntax::{Quoted, printable};
 
 #[derive(Default)]
@@ -31,13 +32,44 @@ pub fn gather(options: &ModelOptions, wanted: Wanted, workspace: &Workspace) -> 
         wanted,
     };
     let (mut models, mut failures) = (Vec::new(), Vec::new());
-    for target in targets(options, workspace)? {
+    for (target, is_in_folder) in
+        targets(options, workspace)?.into_iter().flat_map(|target| modules_of(target, workspace))
+    {
         match extractor.extract(&target) {
+            Err(cause) if is_in_folder && [models::NO_PYDANTIC_MODEL, models::NO_ZOD_SCHEMA].contains(&&*cause) => {}
             Ok(extracted) => models.extend(worth_checking(&target, extracted.models, extracted.sdk_absence)),
             Err(cause) => failures.push(format!("cannot load {target}: {cause}")),
         }
     }
     Ok(Gathered { roots: models::roots(models), failures })
+}
+
+/// A folder or a package stands for each of its modules that may define a model. The flag tells those from a target.
+fn modules_of(target: ModelName, workspace: &Workspace) -> Vec<(ModelName, bool)> {
+    let as_folder = if target.file().is_some() { target.module.clone() } else { target.module.replace('.', "/") };
+    let mut folders = [target.folder.join(&as_folder), target.folder.join("src").join(&as_folder)].into_iter();
+    let Some(folder) = folders.find(|folder| folder.is_dir() && target.name.is_none()) else {
+        return vec![(target, false)];
+    };
+    // Importing a module runs it, so those with no sign of a model are let be.
+    let signs: &[&str] = if target.language == Language::Python { &["pydantic", "BaseModel"] } else { &["zod"] };
+    let may_define = |file: &PathBuf| {
+        let is_module = schema_lsp_code::Language::of(file) == Some(target.language.of_source())
+            && file.extension().is_some_and(|it| it != "ipynb");
+        let has_sign = |text: &str| {
+            signs.iter().any(|sign| text.contains(sign))
+                || text.lines().any(|line| line.starts_with("class ") && line.contains('('))
+        };
+        is_module && !file.ends_with("__main__.py") && workspace.read(file).is_ok_and(|text| has_sign(&text.content))
+    };
+    let module = |file: PathBuf| ModelName {
+        module: file.strip_prefix(&target.folder).unwrap_or(&file).display().to_string(),
+        ..target.clone()
+    };
+    let modules = Vec::from_iter(
+        discover::files_in(&folder, workspace).code.into_iter().filter(may_define).map(|file| (module(file), true)),
+    );
+    if modules.is_empty() { vec![(target, false)] } else { modules }
 }
 
 /// Tells the user what is checked differently, or not at all.
@@ -82,22 +114,4 @@ pub fn settings_at(location: &Location, workspace: &Workspace) -> Result<Setting
     let path = workspace.absolute(&location.path);
     let config = workspace.config_for(path.parent().unwrap_or(&path)).map_err(|error| error.to_string())?;
     Ok(config.map(|config| config.settings(&path)).unwrap_or_default())
-}
-
-pub fn file_name(location: &Location, workspace: &Workspace) -> String {
-    workspace.display(&files::normalized(&location.path))
-}
-
-/// All the findings must be in the file that `text` is. Their fixes are for JSON, and are left out.
-pub fn report<'a>(format: ReportFormat, name: &str, text: &'a str, findings: &[ModelFinding]) -> FileReport<'a> {
-    let mut report = FileReport::new(format, name, text);
-    for ModelFinding { finding, pointer, location } in findings {
-        report.add(finding, None, pointer, location.range.clone());
-    }
-    report
-}
-
-pub fn to_stderr(found: &ModelFinding, workspace: &Workspace) {
-    let name = file_name(&found.location, workspace);
-    report(ReportFormat::Human, &name, &found.location.text, std::slice::from_ref(found)).print_to_stderr();
 }

@@ -6,23 +6,15 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::javascript::Script;
 use super::protocol::{Clue, ClueKind};
 use crate::project::files::Text;
-
-#[derive(Clone, Default)]
-pub struct Location {
-    pub path: PathBuf,
-    pub text: Arc<String>,
-    /// In bytes.
-    pub range: Range<usize>,
-}
+use schema_lsp_code::{CodeFinding, Landmarks, Location};
 
 /// Reads and parses each file once.
 #[derive(Default)]
 pub struct CodeFiles {
     texts: FxHashMap<PathBuf, Option<Arc<String>>>,
-    scripts: FxHashMap<PathBuf, Script>,
+    landmarks: FxHashMap<PathBuf, Landmarks>,
 }
 
 impl CodeFiles {
@@ -42,18 +34,25 @@ impl CodeFiles {
         let text = self.text(&clue.file)?;
         let offset = offset_of(&text, clue.line, clue.column)?;
         let range = match clue.kind {
+            ClueKind::Named => self.landmarks(&clue.file, &text).named(&clue.key)?,
             ClueKind::Exact => word_at(&text, offset),
             ClueKind::Declaration => {
-                self.script(clue, &text).declared_name(offset).unwrap_or_else(|| word_at(&text, offset))
+                self.landmarks(&clue.file, &text).declared_name(offset).unwrap_or_else(|| word_at(&text, offset))
             }
-            ClueKind::Argument => self.script(clue, &text).key_in_arguments(offset, &clue.key)?,
-            ClueKind::Value => self.script(clue, &text).key_of_value(offset, &clue.key)?,
+            ClueKind::Argument => self.landmarks(&clue.file, &text).key_in_arguments(offset, &clue.key)?,
+            ClueKind::Value => self.landmarks(&clue.file, &text).key_of_value(offset, &clue.key)?,
         };
         Some(Location { path: clue.file.clone(), text, range })
     }
 
-    fn script(&mut self, clue: &Clue, text: &Arc<String>) -> &Script {
-        self.scripts.entry(clue.file.clone()).or_insert_with(|| Script::parse(text.clone()))
+    /// `None` if a comment in the source turns its rule off there.
+    pub fn unless_ignored(&mut self, found: CodeFinding) -> Option<CodeFinding> {
+        let Location { path, text, range } = &found.location;
+        (!self.landmarks(path, text).ignores(found.finding.rule.code, range.start)).then_some(found)
+    }
+
+    fn landmarks(&mut self, path: &Path, text: &Arc<String>) -> &Landmarks {
+        self.landmarks.entry(path.to_owned()).or_insert_with(|| Landmarks::parse(path, text.clone()))
     }
 
     fn text(&mut self, path: &Path) -> Option<Arc<String>> {

@@ -27,6 +27,8 @@ const PYTHON_SCRIPTS: &[(&str, &str)] = embedded!("python":
 );
 const ZOD_SCRIPTS: &[(&str, &str)] = embedded!("zod": "main.mjs", "extraction.mjs", "generation.mjs", "loading.mjs", "origins.mjs", "outline.mjs", "typescript-hooks.mjs");
 
+pub const NO_PYDANTIC_MODEL: &str = "it defines no Pydantic model";
+pub const NO_ZOD_SCHEMA: &str = "it exports no Zod schema";
 const STDERR_FILE: &str = "stderr.txt";
 const SHOWN_STDERR_LINES: usize = 20;
 
@@ -44,7 +46,7 @@ impl Extractor {
         if let Some(file) = target.file()
             && file.metadata().map_err(|error| cause(&error))?.is_dir()
         {
-            return Err("it is a folder: name a file in it".to_owned());
+            return Err("it is a folder, and no module in it defines a model".to_owned());
         }
         let scratch = self.prepare(target).map_err(|error| format!("cannot write a temporary file: {error}"))?;
         let status = self.run(target, scratch.path())?;
@@ -54,8 +56,8 @@ impl Extractor {
         match serde_json::from_slice(&reply).map_err(|error| format!("the extractor's result is broken: {error}"))? {
             Reply::Failed(cause) => Err(cause),
             Reply::Extracted(extracted) if extracted.models.is_empty() => Err(match target.language {
-                Language::Python => "it defines no Pydantic model".to_owned(),
-                Language::Zod => "it exports no Zod schema".to_owned(),
+                Language::Python => NO_PYDANTIC_MODEL.to_owned(),
+                Language::Zod => NO_ZOD_SCHEMA.to_owned(),
             }),
             Reply::Extracted(mut extracted) => {
                 for model in &mut extracted.models {

@@ -3,11 +3,10 @@
 //!
 //! Extracting runs the user's code, so only the command line may use this module.
 
-mod advice;
 mod code_files;
 mod extractor;
 mod interpreter;
-mod javascript;
+
 mod name;
 mod outline;
 mod protocol;
@@ -15,11 +14,12 @@ mod regex_flags;
 mod review;
 mod roots;
 
-pub use code_files::{CodeFiles, Location};
-pub use extractor::Extractor;
+pub use code_files::CodeFiles;
+pub use extractor::{Extractor, NO_PYDANTIC_MODEL, NO_ZOD_SCHEMA};
 pub use name::{Language, ModelName};
 pub use outline::Outline;
 pub use protocol::{Model, Wanted};
 pub use regex_flags::with_flags_kept;
-pub use review::{ModelFinding, generator_faults, in_source, review};
+pub use review::{generator_faults, in_source, review};
 pub use roots::roots;
+use schema_lsp_code::{CodeFinding, Location, advice};

@@ -19,6 +19,13 @@ impl Language {
         }
     }
 
+    pub fn of_source(self) -> schema_lsp_code::Language {
+        match self {
+            Self::Python => schema_lsp_code::Language::Python,
+            Self::Zod => schema_lsp_code::Language::JavaScript,
+        }
+    }
+
     /// The name of its flag, and of its list in the config.
     pub fn key(self) -> &'static str {
         match self {

@@ -84,6 +84,8 @@ pub struct Clue {
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ClueKind {
+    /// What the key names, such as `Outer.Inner.field`. The position means nothing.
+    Named,
     /// The position itself.
     Exact,
     /// The name of the variable whose value is made here.

@@ -1,6 +1,6 @@
 //! The flags of a model's regular expressions. Its generator drops them, and the extractors mark them.
 
-use super::{CodeFiles, Language, Model, ModelFinding, Outline};
+use super::{CodeFiles, CodeFinding, Language, Model, Outline};
 use schema_lsp_core::rules::Finding;
 use schema_lsp_core::rules::project::LOST_REGEX_FLAG;
 use schema_lsp_core::schema::pattern::{self, Origin};
@@ -30,7 +30,7 @@ impl<'a> Flagged<'a> {
 }
 
 /// A finding for each pattern that means something else as it is sent.
-pub fn lost(model: &Model, outline: &Outline, code_files: &mut CodeFiles) -> Vec<ModelFinding> {
+pub fn lost(model: &Model, outline: &Outline, code_files: &mut CodeFiles) -> Vec<CodeFinding> {
     // A schema that cannot be made or read has its own finding.
     let Some(Ok(text)) = &model.flagged else { return Vec::new() };
     let Ok(document) = Document::parse(&model.name, text.clone(), Notation::Json) else { return Vec::new() };
@@ -49,7 +49,7 @@ pub fn lost(model: &Model, outline: &Outline, code_files: &mut CodeFiles) -> Vec
 
 /// The schema of `document` with each flag written into its pattern. A pattern that cannot hold its flags would
 /// refuse valid values, so it is left to the model's own parser, with a finding.
-pub fn with_flags_kept(model: &Model, document: &Document, code_files: &mut CodeFiles) -> (Node, Vec<ModelFinding>) {
+pub fn with_flags_kept(model: &Model, document: &Document, code_files: &mut CodeFiles) -> (Node, Vec<CodeFinding>) {
     let outline = Outline::of(model);
     let mut left_out = Vec::new();
     for (at, flagged) in flagged_patterns(document, model.language) {
@@ -93,7 +93,7 @@ fn flagged_patterns(document: &Document, language: Language) -> Vec<(Span, Flagg
     found
 }
 
-fn finding(message: String, pointer: String, outline: &Outline, code_files: &mut CodeFiles) -> ModelFinding {
+fn finding(message: String, pointer: String, outline: &Outline, code_files: &mut CodeFiles) -> CodeFinding {
     let location = outline.locate(&pointer, code_files);
-    ModelFinding { finding: Finding::about_file(&LOST_REGEX_FLAG, message), pointer, location }
+    CodeFinding::at(Finding::about_file(&LOST_REGEX_FLAG, message), pointer, location)
 }

@@ -1,22 +1,14 @@
 //! Judges one model with the ordinary rules.
 
-use super::{CodeFiles, Language, Location, Model, Outline, advice, regex_flags};
+use super::{CodeFiles, CodeFinding, Language, Model, Outline, advice, regex_flags};
 use schema_lsp_core::provider::Contents;
 use schema_lsp_core::provider::Profile;
 use schema_lsp_core::rules::project::MODEL_ERROR;
 use schema_lsp_core::rules::{self, Finding};
 use schema_lsp_core::syntax::{Document, Notation, Quoted};
 
-pub struct ModelFinding {
-    /// It has no fix, and its spans mean nothing.
-    pub finding: Finding,
-    /// Into the schema that was checked.
-    pub pointer: String,
-    pub location: Location,
-}
-
 /// Checks what the SDK would send. Without that, it checks the generator's own schema.
-pub fn review(model: &Model, profile: &'static Profile, code_files: &mut CodeFiles) -> Vec<ModelFinding> {
+pub fn review(model: &Model, profile: &'static Profile, code_files: &mut CodeFiles) -> Vec<CodeFinding> {
     let outline = Outline::of(model);
     let mut findings = regex_flags::lost(model, &outline, code_files);
     let (text, prefix) = match (&model.sent, &model.generated) {
@@ -57,18 +49,18 @@ pub fn in_source(
     language: Language,
     outline: &Outline,
     code_files: &mut CodeFiles,
-) -> ModelFinding {
+) -> CodeFinding {
     let pointer = document.pointer(finding.at).strip_prefix(prefix).unwrap_or_default().to_owned();
-    let advice = advice::for_finding(&finding.kind, language);
+    let advice = advice::for_finding(&finding.kind, language.of_source());
     let location = outline.locate(&pointer, code_files);
-    ModelFinding { finding: Finding { advice, fix: None, ..finding }, pointer, location }
+    CodeFinding::at(Finding { advice, fix: None, ..finding }, pointer, location)
 }
 
 /// Every field that leaves the model without a JSON Schema, or else the model with the generator's `error`.
-pub fn generator_faults(model: &Model, error: &str, code_files: &mut CodeFiles) -> Vec<ModelFinding> {
+pub fn generator_faults(model: &Model, error: &str, code_files: &mut CodeFiles) -> Vec<CodeFinding> {
     let outline = Outline::of(model);
     let problem = |cause: &str| format!("{} has no JSON Schema ({})", Quoted(&model.name), first_line(cause));
-    let advice = advice::for_fault(model.language);
+    let advice = advice::for_fault(model.language.of_source());
     let mut faults: Vec<_> = outline
         .faults()
         .into_iter()
@@ -79,13 +71,13 @@ pub fn generator_faults(model: &Model, error: &str, code_files: &mut CodeFiles) 
     }
     // There is no schema for a pointer to point into.
     let finding =
-        |(at, message)| ModelFinding { pointer: String::new(), ..model_error(message, at, &outline, code_files) };
+        |(at, message)| CodeFinding { pointer: String::new(), ..model_error(message, at, &outline, code_files) };
     faults.into_iter().map(finding).collect()
 }
 
-fn model_error(message: String, pointer: String, outline: &Outline, code_files: &mut CodeFiles) -> ModelFinding {
+fn model_error(message: String, pointer: String, outline: &Outline, code_files: &mut CodeFiles) -> CodeFinding {
     let location = outline.locate(&pointer, code_files);
-    ModelFinding { finding: Finding::about_file(&MODEL_ERROR, message), pointer, location }
+    CodeFinding::at(Finding::about_file(&MODEL_ERROR, message), pointer, location)
 }
 
 fn first_line(text: &str) -> &str {

@@ -238,7 +238,7 @@ fn generated_files(root: &Path, table: &Table) -> Result<BTreeMap<PathBuf, PathB
         if !is_inside(&source_path, root) {
             return fault(source, "is outside the project");
         }
-        if !source_path.is_file() {
+        if !super::code::model_in(&source_path).map_or(&*source_path, |(file, _)| file).is_file() {
             return fault(source, "does not exist: list each source by its path from this folder");
         }
         if !is_inside(&output_path, root) {

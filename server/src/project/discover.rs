@@ -54,6 +54,8 @@ pub fn opens_like_requests(text: &str) -> bool {
 pub struct Walked {
     /// The candidates, in a stable order.
     pub files: Vec<ignore::DirEntry>,
+    /// The Python and TypeScript files, by their absolute paths.
+    pub code: Vec<PathBuf>,
     pub configs: Vec<PathBuf>,
     /// What could not be read.
     pub failures: Vec<String>,
@@ -61,22 +63,33 @@ pub struct Walked {
 
 pub fn files_in(folder: &Path, workspace: &Workspace) -> Walked {
     let (mut files, mut configs, mut failures) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut code, start) = (Vec::new(), workspace.absolute(folder));
     for entry in walk(folder, false) {
         match entry {
             Ok(entry) if entry.file_name() == config::FILE_NAME => configs.push(entry.into_path()),
+            Ok(entry) if is_program(&entry) => {
+                code.push(start.join(entry.path().strip_prefix(folder).unwrap_or(entry.path())))
+            }
             Ok(entry) if is_candidate(&entry, workspace) => files.push(entry),
             Ok(_) => {}
             Err(error) => failures.push(printable(&error.to_string()).into_owned()),
         }
     }
     files.sort_unstable_by(|one, other| one.path().as_os_str().cmp(other.path().as_os_str()));
-    Walked { files, configs, failures }
+    code.sort_unstable_by(|one, other| one.as_os_str().cmp(other.as_os_str()));
+    Walked { files, code, configs, failures }
+}
+
+/// A link is passed over, since its imports start from where its target is.
+fn is_program(entry: &ignore::DirEntry) -> bool {
+    schema_lsp_code::Language::of(entry.path()).is_some() && entry.file_type().is_some_and(|kind| kind.is_file())
 }
 
 /// Everything but what .gitignore names, and what package managers and git keep.
 pub(super) fn walk(folder: &Path, with_hidden: bool) -> ignore::Walk {
-    let is_ours =
-        |entry: &ignore::DirEntry| !["node_modules", ".git", ".venv"].iter().any(|name| entry.file_name() == *name);
+    let is_ours = |entry: &ignore::DirEntry| {
+        !["node_modules", ".git", ".venv", "site-packages"].iter().any(|name| entry.file_name() == *name)
+    };
     ignore::WalkBuilder::new(folder).require_git(false).hidden(!with_hidden).filter_entry(is_ours).build()
 }
 

@@ -1,6 +1,7 @@
 //! Schemas as files in a repository: config, finding files, reading and writing them.
 
 mod analysis;
+pub mod code;
 pub mod config;
 pub mod discover;
 pub mod files;

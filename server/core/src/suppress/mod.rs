@@ -13,7 +13,7 @@ use crate::syntax::Keyword::Comment;
 use crate::syntax::pointer::{self, Step};
 use crate::syntax::{Node, Notation, ParsedFile, Quoted, Span};
 
-const DIRECTIVE: &str = "schema-lsp: ignore";
+pub const DIRECTIVE: &str = "schema-lsp: ignore";
 
 struct Directive<'a> {
     at: Span,
@@ -58,18 +58,22 @@ pub fn apply(file: &ParsedFile, findings: &mut Vec<Finding>) -> Vec<Finding> {
     let mut is_hidden = is_hidden.into_iter();
     let hidden = findings.extract_if(.., |_| is_hidden.next() == Some(true)).collect();
     for Directive { at, code, .. } in directives.into_iter().filter(|directive| !directive.is_used) {
-        let message = match rules::named(code) {
-            _ if code.is_empty() => format!("this directive names no rule: write `{DIRECTIVE} RULE`"),
-            Some(_) => format!("{} reports nothing here: remove it from the directive", Quoted(code)),
-            None => unknown("rule", code, rules::all().map(|rule| rule.code)),
-        };
-        findings.push(Finding::new(&UNUSED_SUPPRESSION, at, message));
+        findings.push(Finding::new(&UNUSED_SUPPRESSION, at, unused_message(code)));
     }
     hidden
 }
 
+/// What is wrong with a directive that hides nothing.
+pub fn unused_message(code: &str) -> String {
+    match rules::named(code) {
+        _ if code.is_empty() => format!("this directive names no rule: write `{DIRECTIVE} RULE`"),
+        Some(_) => format!("{} reports nothing here: remove it from the directive", Quoted(code)),
+        None => unknown("rule", code, rules::all().map(|rule| rule.code)),
+    }
+}
+
 /// The rules that a text's directives name. Whatever follows the list is the author's reason.
-fn codes(text: &str) -> Vec<&str> {
+pub fn codes(text: &str) -> Vec<&str> {
     let mut codes = Vec::new();
     for list in text.split(DIRECTIVE).skip(1) {
         for entry in list.split(',').map(str::trim_start) {

@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
+use super::code::Wanted;
 use crate::cli::args::Check;
 use crate::cli::input::{is_stdin, unreadable};
-use crate::project::{Workspace, discover};
+use crate::project::{Workspace, code, discover};
+use schema_lsp_code::Language;
 
 pub struct Candidate {
     pub path: PathBuf,
@@ -23,14 +25,20 @@ impl Candidate {
 
 /// Each file once, in a stable order. Lists the paths that cannot be read, and fails
 /// on a bad config before anything is fixed under it.
-pub fn find(options: &Check, workspace: &Workspace, unread: &mut Vec<String>) -> Result<Vec<Candidate>, String> {
+pub fn find(
+    options: &Check,
+    workspace: &Workspace,
+    unread: &mut Vec<String>,
+) -> Result<(Vec<Candidate>, Wanted), String> {
+    let mut wanted = Wanted::default();
     let here = [PathBuf::from(".")];
     let paths = if options.paths.is_empty() && !options.models.has_targets() { &here[..] } else { &options.paths };
     let (mut candidates, mut may_repeat) = (Vec::new(), paths.len() > 1);
     for path in paths {
         match path.metadata() {
             Ok(metadata) if metadata.is_dir() && !is_stdin(path) => {
-                let discover::Walked { files, configs, failures } = discover::files_in(path, workspace);
+                let discover::Walked { files, code, configs, failures } = discover::files_in(path, workspace);
+                wanted.add_folder(path, code, workspace);
                 // A config with an error may have been meant to list any of the files as a source.
                 for folder in
                     configs.iter().filter(|_| options.fix || options.diff).filter_map(|config| config.parent())
@@ -41,6 +49,7 @@ pub fn find(options: &Check, workspace: &Workspace, unread: &mut Vec<String>) ->
                 unread.extend(failures);
             }
             Err(error) if !is_stdin(path) => unread.push(unreadable(path, &error)),
+            _ if let Some(file) = code_at(path, options) => wanted.add_file(workspace.absolute(file), workspace),
             _ => candidates.push(Candidate { path: path.clone(), is_named: true, is_plain_file: false }),
         }
         let sources = sources_for(path, workspace)?;
@@ -50,11 +59,18 @@ pub fn find(options: &Check, workspace: &Workspace, unread: &mut Vec<String>) ->
 
     let mut folders: Vec<_> =
         candidates.iter().filter_map(|candidate| Some(candidate.path.parent()?.as_os_str())).collect();
+    folders.extend(wanted.folders().map(Path::as_os_str));
     folders.dedup();
     for folder in folders {
         workspace.config_for(&workspace.absolute(folder.as_ref())).map_err(|error| error.to_string())?;
     }
-    Ok(if may_repeat { without_repeats(candidates, workspace) } else { candidates })
+    Ok((if may_repeat { without_repeats(candidates, workspace) } else { candidates }, wanted))
+}
+
+/// The program that a named path is, or that standard input stands for.
+pub fn code_at<'p>(path: &'p Path, options: &'p Check) -> Option<&'p Path> {
+    if is_stdin(path) { options.stdin_filename.as_deref() } else { Some(path) }
+        .filter(|file| Language::of(file).is_some())
 }
 
 /// A source is checked wherever it or its provider file is, even where the walk would not go.
@@ -63,7 +79,10 @@ fn sources_for(path: &Path, workspace: &Workspace) -> Result<Vec<Candidate>, Str
     let folder = if absolute.is_dir() { &absolute } else { absolute.parent().unwrap_or(&absolute) };
     let config = workspace.config_for(folder).map_err(|error| error.to_string())?;
     let pairs = config.iter().flat_map(|config| &config.generate);
-    let sources = pairs.filter(|(source, output)| source.starts_with(&absolute) || output.starts_with(&absolute));
+    let sources = pairs.filter(|(source, output)| {
+        code::model_in(source).map_or(&***source, |(file, _)| file).starts_with(&absolute)
+            || output.starts_with(&absolute)
+    });
     Ok(sources
         .map(|(source, _)| Candidate { path: workspace.display(source).into(), is_named: false, is_plain_file: false })
         .collect())

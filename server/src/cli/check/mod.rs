@@ -1,6 +1,9 @@
 //! `--check`: finds the files, checks them in parallel, and reports them in order.
 
 mod candidates;
+mod code;
+mod code_summary;
+mod model_sources;
 mod models;
 mod parallel;
 mod plan;
@@ -19,6 +22,7 @@ use super::fix::{Changes, Fixer};
 use super::input::{is_stdin, not_a_schema, read_input};
 use super::report::{FileReport, Printer, ReportFormat, Tally};
 use super::{Exit, Stop, complain_at_length};
+use crate::project::code::model_in;
 use crate::project::files::{self, Text};
 use crate::project::{UseSearch, Workspace, discover};
 use schema_lsp_core::rules::Goal;
@@ -40,8 +44,12 @@ struct Checked {
 
 impl Checked {
     fn set_report(&mut self, report: FileReport<'_>, schemas: usize) {
-        (self.schemas, self.tally) = (Some(schemas), report.tally);
-        self.rendered = report.finish();
+        self.schemas = Some(schemas);
+        (self.rendered, self.tally) = report.finish();
+    }
+
+    fn failed(reason: String) -> Self {
+        Self { failure: Some(printable(&reason).into_owned()), ..Self::default() }
     }
 
     /// Nothing was changed after all.
@@ -64,12 +72,16 @@ pub fn run(options: &Check, mut workspace: Workspace) -> Result<Exit, Stop> {
     // With a diff or a fixed text on standard output, the findings would spoil it.
     let is_stdout_taken = options.diff || options.fix && options.paths.iter().any(|path| is_stdin(path));
     let mut unread = Vec::new();
+    let piped_code = pipe_code(options, &mut workspace)?;
     let found = candidates::find(options, &workspace, &mut unread).map_err(Stop::from);
     unread.iter().for_each(|failure| complain_at_length(failure));
-    let (candidates, checked_models) = match found.and_then(|found| Ok((found, models::check(options, &workspace)?))) {
+    let with_code = |(candidates, wanted)| {
+        Ok((candidates, code::check(wanted, options, &workspace)?, models::check(options, &workspace)?))
+    };
+    let (candidates, (checked_code, coverage), checked_models) = match found.and_then(with_code) {
         Err(Stop::Failed(reason)) if format.records_failures() => {
             unread.push(reason.clone());
-            Printer::open(format, is_stdout_taken).close(&unread).ok();
+            Printer::open(format, is_stdout_taken).close(&unread, "").ok();
             return Err(reason.into());
         }
         outcome => outcome?,
@@ -86,7 +98,11 @@ pub fn run(options: &Check, mut workspace: Workspace) -> Result<Exit, Stop> {
     let (printer, progress) = (Printer::open(format, is_stdout_taken), Progress::new(candidates.len()));
     let mut output = Output { options, printer, progress, summary: Summary::default() };
     output.summary.failures = unread;
-    checked_models.into_iter().for_each(|checked| output.add(checked));
+    output.summary.code = code_summary::CodeSummary::of(&coverage, options, &workspace);
+    let echo = piped_code
+        .filter(|_| options.fix)
+        .map(|text| Checked { fixed_input: Some(text.to_bytes()), ..Checked::default() });
+    checked_code.into_iter().chain(checked_models).chain(echo).for_each(|checked| output.add(checked));
     let outcome = if options.fix || options.diff {
         fix_all(&candidates, &workspace, &mut output)
     } else {
@@ -96,6 +112,19 @@ pub fn run(options: &Check, mut workspace: Workspace) -> Result<Exit, Stop> {
         output.fail(reason);
     }
     output.close()
+}
+
+/// A program on standard input takes the place of its file.
+fn pipe_code(options: &Check, workspace: &mut Workspace) -> Result<Option<Text>, String> {
+    let Some(path) =
+        options.paths.iter().filter(|path| is_stdin(path)).find_map(|path| candidates::code_at(path, options))
+    else {
+        return Ok(None);
+    };
+    let (path, text) = (workspace.absolute(path), read_input("-".as_ref(), true, None, workspace)?.text);
+    let piped = text.clone();
+    workspace.buffers = Some(std::sync::Arc::new(move |other| (other == path).then(|| piped.clone())));
+    Ok(Some(text))
 }
 
 fn check_all(candidates: &[Candidate], workspace: &Workspace, output: &mut Output<'_>) -> Result<(), String> {
@@ -135,7 +164,7 @@ fn check_again(
     workspace: &Workspace,
 ) -> Result<(), String> {
     // A pipe has nothing more to read.
-    outdated.retain(|&index| candidates[index].path.is_file());
+    outdated.retain(|&index| candidates[index].path.is_file() || model_in(&candidates[index].path).is_some());
     let work = |&index: &usize| (index, check_one(&candidates[index], options, workspace, false));
     parallel::in_order(&outdated, false, work, |(index, again)| {
         let earlier = std::mem::take(&mut results[index]);
@@ -149,7 +178,9 @@ impl Output<'_> {
     }
 
     fn add(&mut self, checked: Checked) {
-        if !checked.rendered.is_empty() && !self.options.diff {
+        let is_replaced_by_counts =
+            self.options.statistics && matches!(self.options.format, ReportFormat::Human | ReportFormat::Concise);
+        if !checked.rendered.is_empty() && !self.options.diff && !is_replaced_by_counts {
             self.progress.clear();
             self.printer.add(&checked.rendered);
         }
@@ -177,17 +208,25 @@ impl Output<'_> {
     fn close(mut self) -> Result<Exit, Stop> {
         self.progress.clear();
         if self.summary.is_empty() && self.summary.failures.is_empty() {
-            self.fail("no schema was found, so nothing was checked: name a file to check it as one".to_owned());
+            self.fail(self.summary.why_empty().to_owned());
         }
         let options = self.options;
-        let (text, is_in_report) = (self.summary.to_text(options), options.format == ReportFormat::Human);
-        if is_in_report {
-            self.printer.write(text.as_bytes());
-        }
-        let closed = self.printer.close(&self.summary.failures);
-        if !is_in_report && (options.fix || options.diff) {
-            io::stderr().write_all(text.as_bytes()).ok();
-        }
+        let (asked, text) = (self.summary.details(options), self.summary.to_text(options));
+        // A program reads the other formats, so what is for a person goes to standard error.
+        let (in_report, on_stderr) = match options.format {
+            ReportFormat::Human => (asked + &text, String::new()),
+            format => {
+                let text = if options.fix || options.diff {
+                    text
+                } else {
+                    self.summary.code.omissions.iter().map(|line| format!("{line}\n")).collect()
+                };
+                if format == ReportFormat::Concise { (asked, text) } else { (String::new(), asked + &text) }
+            }
+        };
+        self.printer.write(in_report.as_bytes());
+        let closed = self.printer.close(&self.summary.failures, &self.summary.code.as_json);
+        io::stderr().write_all(on_stderr.as_bytes()).ok();
         closed?;
         Ok(self.summary.exit(options))
     }
@@ -211,6 +250,16 @@ fn check_into(
     workspace: &Workspace,
     plans_fixes: bool,
 ) -> Result<(), String> {
+    if let Some((file, name)) = model_in(&candidate.path).filter(|_| !candidate.is_named) {
+        return model_sources::check(
+            checked,
+            &candidate.path,
+            workspace.model(file, name),
+            options,
+            workspace,
+            plans_fixes,
+        );
+    }
     if is_other_data(candidate) {
         return Ok(());
     }

@@ -20,12 +20,7 @@ pub fn in_order<T: Sync, R: Send>(
         items.iter().map(work).for_each(&mut accept);
         return Ok(());
     }
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(items.len().min(if writes_files { cores * WRITERS_PER_CORE } else { cores }))
-        .stack_size(stack::BYTES)
-        .build()
-        .map_err(|error| format!("cannot start threads: {error}"))?;
+    let pool = pool_of(items.len(), if writes_files { WRITERS_PER_CORE } else { 1 })?;
     let queue = Mutex::new((0, BTreeMap::new(), accept));
     pool.install(|| {
         items.iter().enumerate().par_bridge().for_each(|(index, item)| {
@@ -40,4 +35,14 @@ pub fn in_order<T: Sync, R: Send>(
         });
     });
     Ok(())
+}
+
+pub fn pool(items: usize) -> Result<rayon::ThreadPool, String> {
+    pool_of(items, 1)
+}
+
+fn pool_of(items: usize, threads_per_core: usize) -> Result<rayon::ThreadPool, String> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(items.clamp(1, cores * threads_per_core));
+    builder.stack_size(stack::BYTES).build().map_err(|error| format!("cannot start threads: {error}"))
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Checked;
+use super::code_summary::CodeSummary;
 use crate::cli::args::Check;
 use crate::cli::report::Tally;
 use crate::cli::{Exit, counted};
@@ -21,18 +22,16 @@ pub struct Summary {
     withheld: usize,
     unlinked: Vec<String>,
     pub failures: Vec<String>,
+    pub code: CodeSummary,
 }
 
 impl Summary {
     pub fn add(&mut self, checked: Checked) {
-        let (tally, changes, total) = (checked.tally, checked.changes, &mut self.tally);
+        let changes = checked.changes;
         self.failures.extend(checked.failure);
         self.files += usize::from(checked.schemas.is_some());
         self.schemas += checked.schemas.unwrap_or(0);
-        total.errors += tally.errors;
-        total.warnings += tally.warnings;
-        total.safe_fixes += tally.safe_fixes;
-        total.unsafe_fixes += tally.unsafe_fixes;
+        self.tally.add(checked.tally);
         self.changed_files += usize::from(changes.is_edited);
         changes.fixed.into_iter().for_each(|code| *self.fixed.entry(code).or_default() += 1);
         self.dropped.extend(changes.dropped);
@@ -46,6 +45,23 @@ impl Summary {
         self.files == 0
     }
 
+    pub fn why_empty(&self) -> &'static str {
+        match self.code.sites {
+            0 => "no schema was found, so nothing was checked: name a JSON file to check it as one",
+            _ => "no schema that was found could be checked: `--list-schemas` says why",
+        }
+    }
+
+    /// What `--list-schemas` and `--statistics` ask for.
+    pub fn details(&self, options: &Check) -> String {
+        let mut counts = BTreeMap::<&str, usize>::new();
+        self.tally.rules.iter().filter(|_| options.statistics).for_each(|code| *counts.entry(code).or_default() += 1);
+        let mut counts = Vec::from_iter(counts);
+        counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        let width = counts.first().map_or(0, |(_, most)| most.to_string().len());
+        counts.iter().fold(self.code.listing.clone(), |text, (code, count)| text + &format!("{count:>width$} {code}\n"))
+    }
+
     pub fn exit(&self, options: &Check) -> Exit {
         let would_change = options.diff && (self.changed_files > 0 || !self.generated.is_empty());
         let is_rejected = self.tally.errors > 0 || options.deny_warnings && self.tally.warnings > 0 || would_change;
@@ -56,7 +72,7 @@ impl Summary {
     }
 
     pub fn to_text(&self, options: &Check) -> String {
-        let Tally { errors, warnings, safe_fixes, unsafe_fixes } = self.tally;
+        let Tally { errors, warnings, safe_fixes, unsafe_fixes, .. } = self.tally;
         let (fixed, wrote, holds) = if options.diff {
             ("Would fix", "Would write", "would no longer hold")
         } else {
@@ -91,6 +107,7 @@ impl Summary {
                 counted(warnings, "warning")
             )),
         }
+        lines.extend(self.code.gaps.iter().chain(&self.code.omissions).cloned());
         let is_fixing = options.fix || options.diff;
         if self.withheld > 0 {
             lines.push(format!(

@@ -88,15 +88,23 @@ pub fn sarif_uri(file: &str) -> String {
 }
 
 pub fn sarif(entry: &Entry<'_>, out: &mut Vec<u8>) -> io::Result<()> {
-    let (start, end) = (entry.start, entry.end);
-    let region =
-        json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column });
-    let result = json!({
+    let location = |uri: &str, start: LineColumn, end: LineColumn| {
+        let region = json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column });
+        json!({ "artifactLocation": { "uri": uri }, "region": region })
+    };
+    let mut result = json!({
         "ruleId": entry.rule,
         "level": sarif_level(entry.severity),
         "message": { "text": sarif_text(entry.message) },
-        "locations": [{ "physicalLocation": { "artifactLocation": { "uri": entry.file }, "region": region } }],
+        "locations": [{ "physicalLocation": location(entry.file, entry.start, entry.end) }],
     });
+    if !entry.sites.is_empty() {
+        let related = entry.sites.iter().enumerate().map(|(id, site)| {
+            let place = location(&super::ReportFormat::Sarif.file_name(&site.file), site.start, site.end);
+            json!({ "id": id, "physicalLocation": place, "message": { "text": "sent here" } })
+        });
+        result["relatedLocations"] = related.collect();
+    }
     Ok(serde_json::to_writer(out, &result)?)
 }
 

@@ -13,6 +13,8 @@ use schema_lsp_core::syntax::printable;
 
 /// How many bytes of a long line are shown on each side of a finding, and of the finding itself.
 const CONTEXT: usize = 80;
+/// How many of the places that send a faulty model are named.
+const MOST_SITES: usize = 3;
 
 /// The terminal's codes for each part. They are empty where no output shows colour.
 #[derive(Default)]
@@ -74,6 +76,12 @@ pub fn render(text: &str, entry: &Entry<'_>, out: &mut Vec<u8>) {
         };
         append!(out, gutter, " ", margin, "=", reset, " fix (", remarks[0], remarks[1], "): ");
         append!(out, &printable(fix.title), "\n");
+    }
+    if !entry.sites.is_empty() {
+        let listed = Vec::from_iter(entry.sites.iter().take(MOST_SITES).map(super::Region::place)).join(", ");
+        let more = entry.sites.len().saturating_sub(MOST_SITES);
+        let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+        append!(out, gutter, " ", margin, "=", reset, " sent at ", &listed, &more, "\n");
     }
     if let Some(wording) = entry.api_error {
         append!(out, gutter, " ", margin, "=", reset, " the API reports this as: ", &printable(wording), "\n");

@@ -33,5 +33,9 @@ pub fn render(entry: &Entry<'_>, out: &mut Vec<u8>) {
         append!(out, r#","api_error":"#);
         escape_into(wording, out);
     }
+    if !entry.sites.is_empty() {
+        let sites = serde_json::Value::from_iter(entry.sites.iter().map(super::Region::to_json));
+        append!(out, r#","sites":"#, &sites.to_string());
+    }
     out.push(b'}');
 }

@@ -7,6 +7,7 @@ macro_rules! append {
 
 mod ci;
 mod human;
+pub mod in_code;
 mod json;
 mod names;
 mod patch;
@@ -20,6 +21,8 @@ pub use patch::{Patch, common_folder};
 pub use printer::Printer;
 
 use crate::project::{Analysis, setup};
+use in_code::Region;
+use schema_lsp_code::CodeFinding;
 use schema_lsp_core::rules::{Effect, Finding, Fix, Severity};
 use schema_lsp_core::syntax::{Document, LineColumn, Lines, Notation, printable};
 
@@ -57,12 +60,24 @@ pub struct FileReport<'a> {
     out: Vec<u8>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Tally {
+    /// The rule of each finding.
+    pub rules: Vec<&'static str>,
     pub errors: usize,
     pub warnings: usize,
     pub safe_fixes: usize,
     pub unsafe_fixes: usize,
+}
+
+impl Tally {
+    pub fn add(&mut self, other: Self) {
+        self.rules.extend(other.rules);
+        self.errors += other.errors;
+        self.warnings += other.warnings;
+        self.safe_fixes += other.safe_fixes;
+        self.unsafe_fixes += other.unsafe_fixes;
+    }
 }
 
 /// A finding, located.
@@ -78,6 +93,8 @@ struct Entry<'a> {
     api_error: Option<&'a str>,
     /// The bytes of the file to underline.
     range: Range<usize>,
+    /// For a finding in code, where its schema is sent.
+    sites: &'a [Region],
 }
 
 struct FixEntry<'a> {
@@ -131,7 +148,20 @@ impl<'a> FileReport<'a> {
         }
     }
 
-    pub fn add(&mut self, finding: &Finding, fix: Option<&Fix>, pointer: &str, range: Range<usize>) {
+    fn add(&mut self, finding: &Finding, fix: Option<&Fix>, pointer: &str, range: Range<usize>) {
+        self.message.clear();
+        finding.append_message(&mut self.message);
+        self.render(finding, fix, pointer, range, &[]);
+    }
+
+    fn add_in_code(&mut self, found: &CodeFinding, sites: &[Region]) {
+        self.message = found.message();
+        self.render(&found.finding, found.finding.fix.as_ref(), &found.pointer, found.location.range.clone(), sites);
+    }
+
+    /// The message is in [`Self::message`].
+    fn render(&mut self, finding: &Finding, fix: Option<&Fix>, pointer: &str, range: Range<usize>, sites: &[Region]) {
+        self.tally.rules.push(finding.rule.code);
         let fix = fix.map(|fix| FixEntry {
             title: if self.fixes_generate { setup::SETUP_TITLE } else { &fix.title },
             effect: fix.effect,
@@ -142,8 +172,6 @@ impl<'a> FileReport<'a> {
         self.tally.warnings += usize::from(finding.severity == Severity::Warning);
         self.tally.safe_fixes += usize::from(fix.as_ref().is_some_and(|fix| fix.safe));
         self.tally.unsafe_fixes += usize::from(fix.as_ref().is_some_and(|fix| !fix.safe));
-        self.message.clear();
-        finding.append_message(&mut self.message);
         self.wording.clear();
         let api_error =
             (self.format.shows_details() && finding.append_api_error(&mut self.wording)).then_some(&*self.wording);
@@ -158,6 +186,7 @@ impl<'a> FileReport<'a> {
             fix,
             api_error,
             range,
+            sites,
         };
         let out = &mut self.out;
         if !out.is_empty() {
@@ -175,15 +204,16 @@ impl<'a> FileReport<'a> {
     }
 
     /// The parts of several files are joined by [`ReportFormat::separator`].
-    pub fn finish(self) -> Vec<u8> {
-        match self.format {
+    pub fn finish(self) -> (Vec<u8>, Tally) {
+        let part = match self.format {
             ReportFormat::Junit => ci::junit_suite(&self.file, self.tally.errors + self.tally.warnings, &self.out),
             _ => self.out,
-        }
+        };
+        (part, self.tally)
     }
 
     pub fn print_to_stderr(self) {
-        anstream::stderr().write_all(&self.finish()).ok();
+        anstream::stderr().write_all(&self.finish().0).ok();
     }
 }
 
@@ -203,7 +233,7 @@ impl ReportFormat {
         }
     }
 
-    fn separator(self) -> &'static [u8] {
+    pub fn separator(self) -> &'static [u8] {
         if matches!(self, Self::Json | Self::Sarif) { b",\n" } else { b"" }
     }
 
@@ -217,10 +247,10 @@ impl ReportFormat {
         }
     }
 
-    /// What stands after them. `failures` are what the run could not do.
-    fn closing(self, failures: &[String]) -> String {
+    /// What stands after them. `failures` are what the run could not do, and `sites` the JSON of those in code.
+    fn closing(self, failures: &[String], sites: &str) -> String {
         match self {
-            Self::Json => "\n]}\n".to_owned(),
+            Self::Json => format!("\n], \"schemas\": [\n{sites}\n]}}\n"),
             Self::Sarif => ci::sarif_closing(failures),
             Self::Junit => ci::junit_closing(failures),
             Self::Human | Self::Concise | Self::Github => String::new(),

@@ -48,8 +48,8 @@ impl Printer {
         }
     }
 
-    pub fn close(mut self, failures: &[String]) -> io::Result<()> {
-        self.write(self.format.closing(failures).as_bytes());
+    pub fn close(mut self, failures: &[String], sites: &str) -> io::Result<()> {
+        self.write(self.format.closing(failures, sites).as_bytes());
         self.flush();
         self.outcome.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
     }

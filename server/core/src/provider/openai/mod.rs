@@ -9,7 +9,7 @@ mod packaging;
 mod replies;
 mod table;
 
-pub use envelope::Envelopes;
+pub use envelope::{Envelopes, is_foreign_model};
 pub(super) use envelope::{is_envelope, is_reply, other_provider};
 
 pub use packaging::Packaging;

@@ -80,7 +80,7 @@ def _extract_one(module: ModuleType, name: str, model: Any, build_format: BuildF
         "id": identify(model),
         "uses": sorted(outliner.classes),
         "is_generic": bool(getattr(model, "__pydantic_generic_metadata__", {}).get("parameters")),
-        "origin": class_origin or origins.of_variable(module, name) or origins.of_module(module),
+        "origin": class_origin + origins.of_variable(module, name) + origins.of_module(module),
         "outline": outline.get("Ok"),
         "generated": _attempt(lambda: _own_schema(model)),
         "flagged": _attempt(lambda: _own_schema(model, schema_generator=FlagMarker)) if outliner.has_flags else None,

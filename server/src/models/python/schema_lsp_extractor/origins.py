@@ -1,57 +1,48 @@
-"""Finds where classes, fields and module variables are written."""
+"""Names the classes, fields and module variables whose places in the source are wanted."""
 
 from __future__ import annotations
 
-import ast
+import symtable
 import sys
 import tokenize
 from collections.abc import Iterator
 from functools import cache
 from types import ModuleType
-from typing import NamedTuple, get_origin
+from typing import get_origin
 
 Origin = list[dict[str, object]]
-"""`Clue`s of `protocol.rs`. Python's own parser is exact, so there is at most one."""
-
-
-class _Source(NamedTuple):
-    file: str
-    lines: list[str]
-    tree: ast.Module
-
-    def origin(self, node: ast.stmt | ast.expr) -> Origin:
-        line = self.lines[node.lineno - 1]
-        before = line.encode()[: node.col_offset].decode()
-        if isinstance(node, ast.ClassDef):
-            before = line[: max(line.find(node.name, len(before) + len("class")), len(before))]
-        return _at(self.file, node.lineno, len(before.encode("utf-16-le")) // 2 + 1)
+"""`Clue`s of `protocol.rs`. The first that leads somewhere counts."""
 
 
 def of_class(cls: type) -> Origin:
-    found = _definition(cls)
-    return found[0].origin(found[1]) if found else []
+    return _named(cls.__module__, _path(cls))
 
 
 def of_field(cls: type, name: str) -> Origin:
-    for owner in _lineage(cls):
-        found = _definition(owner)
-        if found and (target := _binding(found[1], name)):
-            return found[0].origin(target)
-    return []
+    owners = (owner for owner in _lineage(cls) if not owner.__module__.startswith(("pydantic.", "typing")))
+    return [clue for owner in owners for clue in _named(owner.__module__, f"{_path(owner)}.{name}")]
 
 
 def of_variable(module: ModuleType, name: str) -> Origin:
-    source = _source(module.__name__)
-    target = source and _binding(source.tree, name)
-    return source.origin(target) if source and target else []
+    """Nothing for a name that the module only imports."""
+    return _named(module.__name__, name) if name in _assigned_in(_file(module.__name__)) else []
 
 
 def of_module(module: ModuleType) -> Origin:
-    return _at(vars(module).get("__file__") or module.__name__, 1, 1)
+    return [{"kind": "exact", "file": vars(module).get("__file__") or module.__name__, "line": 1, "column": 1}]
 
 
-def _at(file: str, line: int, column: int) -> Origin:
-    return [{"kind": "exact", "file": file, "line": line, "column": column}]
+def _named(module_name: str, path: str) -> Origin:
+    file = _file(module_name)
+    return [{"kind": "named", "file": file, "line": 1, "column": 1, "key": path}] if file.endswith(".py") else []
+
+
+def _file(module_name: str) -> str:
+    return getattr(sys.modules.get(module_name), "__file__", None) or ""
+
+
+def _path(cls: type) -> str:
+    return cls.__qualname__.replace(".<locals>", "")
 
 
 def _lineage(cls: type) -> Iterator[type]:
@@ -63,46 +54,10 @@ def _lineage(cls: type) -> Iterator[type]:
 
 
 @cache
-def _source(module_name: str) -> _Source | None:
-    file = getattr(sys.modules.get(module_name), "__file__", None) or ""
+def _assigned_in(file: str) -> set[str]:
     try:
         with tokenize.open(file) as stream:
-            text = stream.read()
-        return _Source(file, text.split("\n"), ast.parse(text))
+            symbols = symtable.symtable(stream.read(), file, "exec").get_symbols()
     except (OSError, SyntaxError, ValueError):  # A built-in or compiled module has no source.
-        return None
-
-
-@cache
-def _definition(cls: type) -> tuple[_Source, ast.ClassDef] | None:
-    source = _source(cls.__module__)
-    if source is None:
-        return None
-    scope: ast.AST = source.tree
-    for name in cls.__qualname__.replace(".<locals>", "").split("."):
-        named = [
-            node
-            for node in _statements(scope)
-            if isinstance(node, (ast.ClassDef, ast.FunctionDef)) and node.name == name
-        ]
-        if not named:
-            return None
-        scope = named[-1]
-    return (source, scope) if isinstance(scope, ast.ClassDef) else None
-
-
-def _binding(scope: ast.AST, name: str) -> ast.Name | None:
-    """The last assignment or annotation of `name`."""
-    found = None
-    for node in _statements(scope):
-        targets = node.targets if isinstance(node, ast.Assign) else [getattr(node, "target", None)]
-        found = next((target for target in targets if isinstance(target, ast.Name) and target.id == name), found)
-    return found
-
-
-def _statements(scope: ast.AST) -> Iterator[ast.AST]:
-    """The statements of one scope, those under `if` and `try` included."""
-    for node in ast.iter_child_nodes(scope):
-        yield node
-        if not isinstance(node, (ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef, ast.expr)):
-            yield from _statements(node)
+        return set()
+    return {symbol.get_name() for symbol in symbols if symbol.is_assigned()}

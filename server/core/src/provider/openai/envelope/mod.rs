@@ -6,7 +6,7 @@ mod requests;
 mod signs;
 mod tools;
 
-pub use signs::{is_reply, other_provider};
+pub use signs::{is_foreign_model, is_reply, other_provider};
 
 use std::ops::Deref;
 

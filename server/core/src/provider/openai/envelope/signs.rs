@@ -72,13 +72,14 @@ pub(super) fn has_openai_model(request: &Node) -> bool {
     request.text_field("model").is_some_and(is_ours)
 }
 
+/// Whether a model is another provider's, as "anthropic/claude-sonnet-4" and "us.anthropic.claude-sonnet-4" are.
+pub fn is_foreign_model(model: &str) -> bool {
+    let is_other_family = |part: &str| OTHER_MODELS.iter().any(|family| part.starts_with(family));
+    model.to_ascii_lowercase().split(['/', '.']).any(is_other_family)
+}
+
 /// What a request or a tool is, if it is for another provider. It reads after "is".
 pub fn other_provider(node: &Node) -> Option<&'static str> {
-    // As in "anthropic/claude-sonnet-4" and "us.anthropic.claude-sonnet-4".
-    let is_other_model = |model: &str| {
-        let is_other_family = |part: &str| OTHER_MODELS.iter().any(|family| part.starts_with(family));
-        model.to_ascii_lowercase().split(['/', '.']).any(is_other_family)
-    };
     let is_anthropic_tool = |tool: &Node| has_any(tool, &["name"]) && object_field(tool, "input_schema").is_some();
     let is_gemini_tool = |tool: &Node| has_any(tool, &["functionDeclarations", "function_declarations"]);
     let tools = node.field("tools").map_or(&[][..], Node::elements);
@@ -94,7 +95,7 @@ pub fn other_provider(node: &Node) -> Option<&'static str> {
     }
     let has_ollama_field = has_any(node, &["messages"]) && has_any(node, &["keep_alive", "options"]);
     let is_request = has_any(node, &["messages", "input", "tools", "response_format"]);
-    (has_ollama_field || is_request && node.text_field("model").is_some_and(is_other_model))
+    (has_ollama_field || is_request && node.text_field("model").is_some_and(is_foreign_model))
         .then_some("a request for another provider's model")
 }
 

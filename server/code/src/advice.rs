@@ -1,6 +1,6 @@
 //! What to do about a finding, in the words of the model's language.
 
-use super::Language;
+use crate::Language;
 use schema_lsp_core::provider::Construct;
 use schema_lsp_core::rules::Kind;
 use schema_lsp_core::syntax::Keyword;
@@ -10,7 +10,7 @@ pub fn for_finding(kind: &Kind, language: Language) -> Option<&'static str> {
     let (python, zod) = match kind {
         Kind::OptionalProperty { .. } => (
             "remove its default, and write `X | None` if it may be empty",
-            "use `.nullable()` in place of `.optional()`, `.nullish()` or `.partial()`",
+            "use `.nullable()` in place of `.optional()`, `.nullish()`, `.default()` or `.partial()`",
         ),
         Kind::OpenObject => (
             "set `model_config = ConfigDict(extra=\"forbid\")`",
@@ -105,7 +105,7 @@ pub fn for_finding(kind: &Kind, language: Language) -> Option<&'static str> {
 pub fn for_fault(language: Language) -> &'static str {
     match language {
         Language::Python => "use a type that JSON can hold, and convert it after parsing",
-        Language::Zod => {
+        Language::JavaScript => {
             "use a schema that JSON can hold, such as `z.iso.datetime()` for `z.date()`, and convert it after parsing"
         }
     }

@@ -1,0 +1,121 @@
+//! Searches the project for the uses of wrappers.
+
+use std::sync::Arc;
+
+use aho_corasick::AhoCorasick;
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::eval::Evaluator;
+use crate::limits::MOST_ROUTES;
+use crate::program::{ClassId, ExprKind, Key, Language, Module};
+use crate::project::Project;
+use crate::reader::Gap;
+use crate::review::SettingsFor;
+use crate::routes::{Fit, Hop, Outcome, Usage};
+use crate::scan::Guard;
+
+/// Takes each outcome one hop further. One whose wrapper has no use comes back with nothing more to follow.
+pub fn follow(project: &Project<'_>, waiting: Vec<Outcome>, settings: SettingsFor<'_>, guard: &Guard) -> Vec<Outcome> {
+    let mut by_name = IndexMap::<&str, Vec<usize>>::new();
+    for (index, (wrapper, _)) in
+        waiting.iter().enumerate().filter_map(|(index, outcome)| Some((index, outcome.next.as_ref()?)))
+    {
+        by_name.entry(wrapper.name()).or_default().push(index);
+    }
+    let modules = modules_that_call(project, &by_name, guard);
+    // A call on an unknown object is of the project's method if the project has only one of that name.
+    let mut definitions = FxHashMap::<&str, usize>::default();
+    for function in modules
+        .iter()
+        .flat_map(|module| &module.functions)
+        .filter(|it| it.class.is_some() && it.exits.iter().any(|exit| exit.value.is_some()))
+    {
+        *definitions.entry(&function.name).or_default() += usize::from(by_name.contains_key(&*function.name));
+    }
+    let extend = |module: &Arc<Module>, evaluator: &Evaluator<'_>| {
+        let mut found = Vec::new();
+        for (name, usage) in usages(module).filter(|(name, _)| by_name.contains_key(name)) {
+            for &index in &by_name[name] {
+                let Some((wrapper, gap)) =
+                    waiting[index].next.clone().filter(|(wrapper, _)| wrapper.module.language == module.language)
+                else {
+                    continue;
+                };
+                evaluator.refuel();
+                let frame = evaluator.enter(evaluator.keep_module(module.clone()), usage.block(module), None);
+                let Some((_, fit)) =
+                    wrapper.bind(evaluator, frame, usage).filter(|(_, fit)| *fit == Fit::Certain || gap == Gap::Schema)
+                else {
+                    continue;
+                };
+                let mut route = waiting[index].route.clone();
+                let is_doubtful = fit == Fit::ByName && definitions.get(name).is_some_and(|&count| count > 1);
+                route.hops.push(Hop { wrapper, module: module.clone(), usage, gap, is_doubtful });
+                let outcome = route.read(evaluator, settings);
+                // A guess at the callee counts only if it leads to a schema.
+                let has_schema =
+                    |outcome: &Outcome| outcome.next.is_some() || outcome.reviewed.iter().any(|it| !it.site.is_unread);
+                if fit == Fit::Certain || outcome.as_ref().is_some_and(has_schema) {
+                    found.push((index, outcome));
+                }
+            }
+        }
+        found
+    };
+    let further: Vec<_> = modules
+        .par_iter()
+        .flat_map_iter(|module| guard.evaluate(project, &module.path, |evaluator| extend(module, evaluator)))
+        .collect();
+    let mut uses = vec![0; waiting.len()];
+    let mut outcomes = Vec::new();
+    for (index, outcome) in further {
+        uses[index] += 1;
+        outcomes.extend(
+            outcome.map(|outcome| Outcome { next: outcome.next.filter(|_| uses[index] <= MOST_ROUTES), ..outcome }),
+        );
+    }
+    outcomes.extend(
+        waiting
+            .into_iter()
+            .zip(uses)
+            .filter(|(_, uses)| *uses == 0)
+            .map(|(outcome, _)| Outcome { next: None, ..outcome }),
+    );
+    outcomes
+}
+
+fn modules_that_call(project: &Project<'_>, names: &IndexMap<&str, Vec<usize>>, guard: &Guard) -> Vec<Arc<Module>> {
+    let Ok(finder) = AhoCorasick::new(names.keys()) else { return Vec::new() };
+    let is_word_byte = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$');
+    let mentions = |text: &[u8]| {
+        finder.find_overlapping_iter(text).any(|hit| {
+            let (before, after) = (&text[..hit.start()], &text[hit.end()..]);
+            // A call, an import under another name, or a base class.
+            let is_use = [&b"("[..], b"<", b"[", b"?.", b" as ", b" ="].iter().any(|sign| after.starts_with(sign))
+                || text[hit.start()].is_ascii_uppercase();
+            is_use && !before.last().is_some_and(is_word_byte) && !after.first().is_some_and(is_word_byte)
+        })
+    };
+    let parsed = |path: &std::path::PathBuf| {
+        Language::of(path)?;
+        guard.run(path, || {
+            project.text(path).filter(|text| mentions(text.as_bytes())).and_then(|_| project.module(path))
+        })
+    };
+    project.sources.par_iter().filter_map(parsed).collect()
+}
+
+/// Each call and each base class, by the name that it spells.
+fn usages(module: &Module) -> impl Iterator<Item = (&str, Usage)> {
+    let calls = module.expressions().filter_map(|(id, expr)| match expr.kind {
+        ExprKind::Call(callee, _) => Some((module.spelt_name(callee)?, Usage::Call(id))),
+        _ => None,
+    });
+    let bases = (0..).map(ClassId).zip(&module.classes).flat_map(move |(id, class)| {
+        let listed = class.arguments.iter().filter(|entry| matches!(entry.key, Key::Position));
+        listed.filter_map(move |base| Some((module.spelt_name(base.value)?, Usage::Subclass(id))))
+    });
+    calls.chain(bases)
+}

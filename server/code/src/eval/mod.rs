@@ -1,0 +1,219 @@
+//! Works out what an expression is, on demand and without running anything. What it cannot tell is
+//! [`Value::Unknown`], with the reason.
+
+mod builtins;
+mod calls;
+mod changes;
+mod classes;
+mod collections;
+mod imports;
+mod operators;
+mod value;
+mod variables;
+
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+pub use calls::Binding;
+pub use value::*;
+
+use crate::limits::{DEEPEST_EXPRESSION, MOST_OPTIONS, MOST_STEPS};
+use crate::program::{ExprId, ExprKind, FunctionId, Module};
+use crate::project::Project;
+
+/// Owns every value of one evaluator.
+#[derive(Default)]
+pub struct Arena {
+    values: bumpalo::Bump,
+    modules: typed_arena::Arena<Arc<Module>>,
+}
+
+/// For one thread, and for the sites of one file.
+pub struct Evaluator<'a> {
+    pub project: &'a Project<'a>,
+    arena: &'a Arena,
+    /// `None` while it is being worked out.
+    values: ByFrame<'a, ExprId, Option<Value<'a>>>,
+    /// The frames whose arguments are not known, by the frame around them.
+    open_frames: ByFrame<'a, FunctionId, &'a Frame<'a>>,
+    module_frames: RefCell<FxHashMap<*const Module, &'a Frame<'a>>>,
+    attributes: RefCell<FxHashMap<(*const Instance<'a>, &'a str), Option<Value<'a>>>>,
+    depth: Cell<usize>,
+    call_depth: Cell<usize>,
+    steps: Cell<usize>,
+}
+
+type ByFrame<'a, K, V> = RefCell<FxHashMap<(*const Frame<'a>, K), V>>;
+
+impl<'a> Evaluator<'a> {
+    pub fn new(project: &'a Project<'a>, arena: &'a Arena) -> Self {
+        let (values, open_frames, module_frames, attributes, depth, call_depth, steps) = Default::default();
+        Self { project, arena, values, open_frames, module_frames, attributes, depth, call_depth, steps }
+    }
+
+    /// Gives the next site its own [`MOST_STEPS`].
+    pub fn refuel(&self) {
+        self.steps.set(0);
+    }
+
+    pub fn keep<T>(&self, value: T) -> &'a T {
+        self.arena.values.alloc(value)
+    }
+
+    pub fn keep_text(&self, text: &str) -> &'a str {
+        self.arena.values.alloc_str(text)
+    }
+
+    pub fn keep_module(&self, module: Arc<Module>) -> &'a Module {
+        self.arena.modules.alloc(module)
+    }
+
+    pub fn force(&self, lazy: Lazy<'a>) -> Value<'a> {
+        match lazy {
+            Lazy::Done(value) => value,
+            Lazy::Pending(frame, expr) => self.value(frame, expr),
+        }
+    }
+
+    pub fn value(&self, frame: &'a Frame<'a>, expr: ExprId) -> Value<'a> {
+        let (key, place) = ((std::ptr::from_ref(frame), expr), frame.at(frame.module[expr].span));
+        if let Some(known) = self.values.borrow().get(&key) {
+            return known.unwrap_or_else(|| self.unknown(place, "it depends on itself"));
+        }
+        self.values.borrow_mut().insert(key, None);
+        let value = self.deeper(place, || self.work_out(frame, expr, place));
+        self.values.borrow_mut().insert(key, Some(value));
+        value
+    }
+
+    /// Runs `work` unless a limit is reached.
+    fn deeper(&self, place: Place<'a>, work: impl FnOnce() -> Value<'a>) -> Value<'a> {
+        self.steps.set(self.steps.get() + 1);
+        if self.depth.get() >= DEEPEST_EXPRESSION || self.steps.get() > MOST_STEPS {
+            return self.unknown(place, "working it out takes too many steps");
+        }
+        self.depth.set(self.depth.get() + 1);
+        let value = work();
+        self.depth.set(self.depth.get() - 1);
+        value
+    }
+
+    fn work_out(&self, frame: &'a Frame<'a>, expr: ExprId, place: Place<'a>) -> Value<'a> {
+        let value = |expr: &ExprId| self.value(frame, *expr);
+        let block = frame.module[expr].block;
+        match &frame.module[expr].kind {
+            ExprKind::Opaque => self.computed(place),
+            ExprKind::Null => Value::Null,
+            ExprKind::Undefined => Value::Absent,
+            ExprKind::Ellipsis => Value::Ellipsis,
+            ExprKind::Bool(flag) => Value::Bool(*flag),
+            ExprKind::Number(digits) => Value::Number(digits),
+            ExprKind::Text(text) => Value::Text(text),
+            ExprKind::Quoted(text, spelt) => Value::Quoted(self.keep((text.as_str(), Lazy::Pending(frame, *spelt)))),
+            ExprKind::Template(pieces) => self.template(pieces.iter().map(value), place),
+            ExprKind::Regex { source, flags } => Value::Regex(self.keep(Regex { source, flags })),
+            ExprKind::Name(name) => self.name(frame, name, block, place),
+            ExprKind::This => self.this(frame, place),
+            ExprKind::Super | ExprKind::BaseConstructor => self.first_base(frame, block, place),
+            ExprKind::Import(specifier) => self.import(specifier, place),
+            ExprKind::Attribute(object, name) if matches!(frame.module[*object].kind, ExprKind::Super) => {
+                self.inherited(self.this(frame, place), value(object), name, place)
+            }
+            ExprKind::Attribute(object, name) => self.attribute(value(object), name, place),
+            ExprKind::Index(object, key) => self.index(value(object), Lazy::Pending(frame, *key), place),
+            ExprKind::Call(callee, arguments) => self.call(value(callee), self.collect(frame, arguments, place), place),
+            ExprKind::Decorated(decorator, function) => self.decorate(value(decorator), value(function), place),
+            ExprKind::List(entries) => Value::List(self.collect(frame, entries, place)),
+            ExprKind::Object(entries) => Value::Object(self.collect(frame, entries, place)),
+            &ExprKind::Comprehension { over, function, makes_object } => {
+                let each = Value::Function(self.keep(Closure { frame, function, this: None }));
+                let list = self.map(value(&over), each, place);
+                if makes_object { self.object_of_pairs(list, place) } else { list }
+            }
+            &ExprKind::Function(function) => Value::Function(self.keep(Closure { frame, function, this: None })),
+            &ExprKind::Class(id) => Value::Class(self.keep(ClassValue { frame, id })),
+            &ExprKind::Parameter(function, index) => self.parameter(frame, function, index),
+            ExprKind::TypeParameter => Value::TypeParameter(self.keep(place)),
+            ExprKind::TypeAlias(name, target) => Value::TypeAlias(self.keep(Item {
+                key: ItemKey::Name(name),
+                place,
+                value: Lazy::Pending(frame, *target),
+            })),
+            &ExprKind::Binary(operator, left, right) => {
+                self.binary(operator, value(&left), Lazy::Pending(frame, right), place)
+            }
+            ExprKind::Not(operand) => self.choose(value(operand), || Value::Bool(false), || Value::Bool(true)),
+            ExprKind::Conditional { test, then, otherwise } => {
+                self.choose(value(test), || value(then), || value(otherwise))
+            }
+            ExprKind::ElementOf(list) => self.element_of(value(list), place),
+            ExprKind::Rest(object, taken) => self.rest(value(object), taken, place),
+        }
+    }
+
+    pub fn unknown(&self, place: Place<'a>, reason: &'static str) -> Value<'a> {
+        Value::Unknown(self.keep(Unknown { place, reason, need: None, is_conjecture: false, annotation: None }))
+    }
+
+    fn computed(&self, place: Place<'a>) -> Value<'a> {
+        self.unknown(place, "it is computed when the program runs")
+    }
+
+    /// Something that is made of `source`, and is unknown for the same cause.
+    pub fn derived(&self, source: Value<'a>, place: Place<'a>) -> Value<'a> {
+        match source.cause() {
+            Some(cause) => Value::Unknown(self.keep(Unknown { annotation: None, ..*cause })),
+            None => self.computed(place),
+        }
+    }
+
+    pub fn term(&self, parent: Value<'a>, step: Step<'a>, place: Place<'a>) -> Value<'a> {
+        Value::Term(self.keep(Term { parent, step, place }))
+    }
+
+    /// One of several values. With none, it is absent.
+    pub fn either(
+        &self,
+        values: impl IntoIterator<Item = Value<'a>>,
+        mut condition: Option<&'a Unknown<'a>>,
+    ) -> Value<'a> {
+        let mut options: Vec<Value<'a>> = Vec::new();
+        for value in values {
+            if let Value::Either(inner) = value {
+                condition = condition.filter(|cause| cause.need.is_some()).or(inner.condition);
+            }
+            for option in value.options() {
+                if options.len() == MOST_OPTIONS {
+                    options.extend(
+                        options
+                            .iter()
+                            .find_map(|it| it.place())
+                            .map(|place| self.unknown(place, "it has too many possible values")),
+                    );
+                } else if options.len() < MOST_OPTIONS
+                    && options.iter().all(|other| other.identity() != option.identity())
+                {
+                    options.push(option);
+                }
+            }
+        }
+        match options[..] {
+            [] => Value::Absent,
+            [only] => only,
+            _ => Value::Either(self.keep(Either { options: self.arena.values.alloc_slice_copy(&options), condition })),
+        }
+    }
+
+    /// Applies `work` to each value that `value` may be. A program does nothing with one that is absent.
+    fn for_each_option(&self, value: Value<'a>, mut work: impl FnMut(Value<'a>) -> Value<'a>) -> Value<'a> {
+        match value {
+            Value::Either(either) => {
+                self.either(value.options().filter(|option| !option.is_nothing()).map(work), either.condition)
+            }
+            Value::Absent | Value::Null => Value::Absent,
+            _ => work(value),
+        }
+    }
+}

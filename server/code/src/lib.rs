@@ -1,0 +1,39 @@
+//! Finds the schemas that Python and TypeScript programs send to a model, without running them.
+//!
+//! ```text
+//! text → program → sites → the schema as its generator writes it → as the SDK sends it → the rules → the field's line
+//! ```
+//!
+//! Each module imports only those above it, apart from `generators` and `sdks`: a literal may hold an SDK's helper.
+
+mod limits;
+
+mod landmarks;
+mod program;
+mod project;
+
+mod eval;
+
+pub mod advice;
+mod generators;
+mod reader;
+mod sdks;
+
+mod report;
+mod review;
+mod settle;
+mod source;
+
+mod callers;
+mod routes;
+mod scan;
+mod sites;
+
+pub use landmarks::Landmarks;
+pub use program::Language;
+pub use project::{Files, Project};
+pub use report::{CodeFinding, Location, Report, Site, Unread};
+pub use review::Settings;
+pub use scan::scan;
+pub use sdks::Provider;
+pub use source::{NoSource, Source};

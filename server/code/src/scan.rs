@@ -1,0 +1,166 @@
+//! A whole project: every site, each finding once, and the suppressions.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use schema_lsp_core::rules::Finding;
+use schema_lsp_core::rules::project::UNUSED_SUPPRESSION;
+use schema_lsp_core::{stack, suppress};
+
+use crate::eval::{Arena, Evaluator, Place};
+use crate::program::{Language, Module};
+use crate::project::Project;
+use crate::report::{CodeFinding, Location, Report, Unread};
+use crate::review::{Reviewed, SettingsFor};
+use crate::routes::{Outcome, Route};
+use crate::{callers, sites};
+
+/// It runs on the current rayon pool.
+pub fn scan(project: &Project<'_>, settings: SettingsFor<'_>) -> Report {
+    let guard = Guard::default();
+    let read_file = |path: &PathBuf| {
+        let module = guard.run(path, || {
+            project
+                .text(path)
+                .filter(|text| Language::of(path).is_some_and(|it| sites::may_have_sites(text, it)))
+                .and_then(|_| project.module(path))
+        })?;
+        let outcomes: Vec<Outcome> = guard.evaluate(project, path, |evaluator| {
+            let routes = sites::candidates(&module).into_iter().map(|site| Route {
+                module: module.clone(),
+                site,
+                hops: Vec::new(),
+            });
+            routes
+                .filter_map(|route| route.read(evaluator, settings))
+                .filter(|it| it.next.is_some() || !it.reviewed.is_empty())
+                .collect()
+        });
+        Some((module, outcomes))
+    };
+    let (modules, outcomes): (Vec<Arc<Module>>, Vec<Vec<Outcome>>) =
+        project.sources.par_iter().filter_map(read_file).unzip();
+    let (mut outcomes, mut reviewed): (Vec<Outcome>, _) = (outcomes.into_iter().flatten().collect(), Vec::new());
+    while !outcomes.is_empty() {
+        let (waiting, finished): (Vec<_>, Vec<_>) = outcomes.into_iter().partition(|outcome| outcome.next.is_some());
+        reviewed.extend(finished.into_iter().flat_map(|outcome| outcome.reviewed));
+        outcomes = if waiting.is_empty() { waiting } else { callers::follow(project, waiting, settings, &guard) };
+    }
+    let mut report = merged(without_superseded(reviewed));
+    apply_directives(&mut report, &modules);
+    let skipped = modules.iter().filter_map(|module| Some((module, module.fault.clone()?)));
+    report.skipped =
+        skipped.map(|(module, (span, reason))| Unread { location: Place { module, span }.into(), reason }).collect();
+    report.crashed = guard.crashed.into_inner().unwrap_or_else(PoisonError::into_inner);
+    report
+}
+
+/// Gives the reading of a file room to recurse, and keeps a panic in it from stopping the others.
+#[derive(Default)]
+pub(crate) struct Guard {
+    crashed: Mutex<Vec<PathBuf>>,
+}
+
+impl Guard {
+    pub fn run<R: Default>(&self, path: &Path, work: impl FnOnce() -> R) -> R {
+        catch_unwind(AssertUnwindSafe(|| stack::with_room_for_schema(work))).unwrap_or_else(|_| {
+            self.crashed.lock().unwrap_or_else(PoisonError::into_inner).push(path.to_owned());
+            R::default()
+        })
+    }
+
+    pub fn evaluate<R: Default>(
+        &self,
+        project: &Project<'_>,
+        path: &Path,
+        work: impl FnOnce(&Evaluator<'_>) -> R,
+    ) -> R {
+        self.run(path, || work(&Evaluator::new(project, &Arena::default())))
+    }
+}
+
+/// A tool or a format is read where it is made, and again by each request that sends it, which knows more.
+fn without_superseded(mut reviewed: Vec<Reviewed>) -> Vec<Reviewed> {
+    let is_alone = |it: &Reviewed| it.origin.as_ref().is_some_and(|origin| origin.key() == it.read_at.key());
+    let sent: FxHashSet<_> =
+        reviewed.iter().filter(|it| !is_alone(it)).filter_map(|it| Some(it.origin.as_ref()?.key())).collect();
+    // A literal inside another, or among a call's arguments, is a part of that.
+    let mut extents: Vec<_> = reviewed
+        .iter()
+        .flat_map(|it| it.origin.iter().chain((!it.is_tool).then_some(&it.read_at)))
+        .map(Location::key)
+        .collect();
+    extents.sort_unstable_by(|one, other| (&one.0, one.1, other.2).cmp(&(&other.0, other.1, one.2)));
+    extents.dedup_by(|inner, outer| inner.0 == outer.0 && inner.2 <= outer.2);
+    let outermost: FxHashSet<_> = extents.into_iter().collect();
+    let is_part = |it: &Reviewed| it.site.via == crate::sdks::LITERAL && !outermost.contains(&it.read_at.key());
+    reviewed.retain(|it| !(is_alone(it) && (sent.contains(&it.read_at.key()) || is_part(it))));
+    reviewed
+}
+
+fn merged(mut reviewed: Vec<Reviewed>) -> Report {
+    reviewed.sort_by_cached_key(|it| (it.site.location.key(), it.site.is_unread, it.site.provider));
+    let (mut sites, mut findings) = (IndexMap::new(), IndexMap::<_, CodeFinding>::new());
+    for Reviewed { site, read_at, is_tool, findings: own, .. } in reviewed {
+        let is_made_elsewhere =
+            is_tool && read_at.key() != site.location.key() && site.location.range.len() != read_at.range.len();
+        for found in own {
+            let gravest = findings.entry(found.key()).or_insert_with(|| found.clone());
+            if found.finding.severity > gravest.finding.severity {
+                *gravest = CodeFinding { sites: std::mem::take(&mut gravest.sites), ..found };
+            }
+            gravest.sites.extend([site.location.clone()].into_iter().chain(is_made_elsewhere.then(|| read_at.clone())));
+        }
+        let unread = site
+            .unread
+            .first()
+            .map(|part| part.location.key())
+            .filter(|_| site.is_unread && site.name.is_none() && !is_tool);
+        sites
+            .entry((site.location.key(), site.name.clone(), site.provider, site.strict, unread, is_tool))
+            .or_insert(site);
+    }
+    let mut findings: Vec<CodeFinding> = findings.into_values().collect();
+    for found in &mut findings {
+        found.sites.sort_by_cached_key(Location::key);
+        found.sites.dedup_by_key(|site| site.key());
+    }
+    findings.sort_by_cached_key(|found| found.location.key());
+    Report { sites: sites.into_values().collect(), findings, ..Report::default() }
+}
+
+/// A directive hides a finding in the lines that it covers, and one that only the sites in those lines have.
+fn apply_directives(report: &mut Report, modules: &[Arc<Module>]) {
+    let with_directives: FxHashMap<&Path, &Module> =
+        modules.iter().filter(|it| !it.directives.is_empty()).map(|it| (&*it.path, &**it)).collect();
+    let mut used = FxHashSet::default();
+    report.findings.retain(|found| {
+        let covering = |location: &Location| {
+            let module = with_directives.get(&*location.path)?;
+            let index =
+                module.directives.iter().position(|it| it.hides(found.finding.rule.code, location.range.start))?;
+            Some((&module.path, index))
+        };
+        let at_sites: Vec<_> = found.sites.iter().map(covering).collect();
+        let at_field = covering(&found.location);
+        used.extend(at_sites.iter().chain([&at_field]).flatten().copied());
+        at_field.is_none() && at_sites.iter().any(Option::is_none)
+    });
+    for module in modules.iter().filter(|module| !module.directives.is_empty()) {
+        for (_, directive) in
+            module.directives.iter().enumerate().filter(|(index, _)| !used.contains(&(&module.path, *index)))
+        {
+            let finding = Finding::about_file(&UNUSED_SUPPRESSION, suppress::unused_message(&directive.code));
+            report.findings.push(CodeFinding::at(
+                finding,
+                String::new(),
+                Place { module, span: directive.comment }.into(),
+            ));
+        }
+    }
+    report.findings.sort_by_cached_key(|found| found.location.key());
+}
