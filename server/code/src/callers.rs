@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, MatchKind};
 use indexmap::IndexMap;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::eval::Evaluator;
 use crate::limits::MOST_ROUTES;
@@ -24,7 +24,8 @@ pub fn follow(project: &Project<'_>, waiting: Vec<Outcome>, settings: SettingsFo
     {
         by_name.entry(wrapper.name()).or_default().push(index);
     }
-    let modules = modules_that_call(project, &by_name, guard);
+    let languages = waiting.iter().filter_map(|outcome| Some(outcome.next.as_ref()?.0.module.language)).collect();
+    let modules = modules_that_call(project, &by_name, &languages, guard);
     // A call on an unknown object is of the project's method if the project has only one of that name.
     let mut definitions = FxHashMap::<&str, usize>::default();
     for function in modules
@@ -86,11 +87,18 @@ pub fn follow(project: &Project<'_>, waiting: Vec<Outcome>, settings: SettingsFo
     outcomes
 }
 
-fn modules_that_call(project: &Project<'_>, names: &IndexMap<&str, Vec<usize>>, guard: &Guard) -> Vec<Arc<Module>> {
-    let Ok(finder) = AhoCorasick::new(names.keys()) else { return Vec::new() };
+fn modules_that_call(
+    project: &Project<'_>,
+    names: &IndexMap<&str, Vec<usize>>,
+    languages: &FxHashSet<Language>,
+    guard: &Guard,
+) -> Vec<Arc<Module>> {
+    let Ok(finder) = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(names.keys()) else {
+        return Vec::new();
+    };
     let is_word_byte = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$');
     let mentions = |text: &[u8]| {
-        finder.find_overlapping_iter(text).any(|hit| {
+        finder.find_iter(text).any(|hit| {
             let (before, after) = (&text[..hit.start()], &text[hit.end()..]);
             // A call, an import under another name, or a base class.
             let is_use = [&b"("[..], b"<", b"[", b"?.", b" as ", b" ="].iter().any(|sign| after.starts_with(sign))
@@ -99,7 +107,7 @@ fn modules_that_call(project: &Project<'_>, names: &IndexMap<&str, Vec<usize>>, 
         })
     };
     let parsed = |path: &std::path::PathBuf| {
-        Language::of(path)?;
+        Language::of(path).filter(|language| languages.contains(language))?;
         guard.run(path, || {
             project.text(path).filter(|text| mentions(text.as_bytes())).and_then(|_| project.module(path))
         })

@@ -17,6 +17,11 @@ pub const DEEPEST_EXPRESSION: usize = 1_500;
 pub const DEEPEST_CALL: usize = 24;
 /// The expressions that are worked out for one site.
 pub const MOST_STEPS: usize = 500_000;
+/// Those for the condition of a branch, and for a callee that might change its argument. Either may lead into all
+/// the rest of the program, and neither is part of a schema.
+pub const MOST_STEPS_ASIDE: usize = 150;
+/// Those for the client of a call, and for what a call of the program's own function returns.
+pub const MOST_STEPS_IN_CALL: usize = 5_000;
 /// The values that one expression may have.
 pub const MOST_OPTIONS: usize = 64;
 /// The nesting of a schema, and its subschemas with every copy counted.

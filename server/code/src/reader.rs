@@ -28,6 +28,8 @@ pub struct Reader<'e, 'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Gap {
     Schema,
+    /// Which of several ways the program takes to the schema.
+    Condition,
     /// The provider, or whether it is strict.
     Setting,
 }
@@ -115,6 +117,9 @@ impl<'e, 'a> Reader<'e, 'a> {
     }
 
     pub fn wants(&self, value: Value<'a>, gap: Gap) {
+        let needs = || value.options().filter_map(Value::cause).map(|cause| cause.need.is_some());
+        let is_parameter = needs().any(|has_need| has_need) && needs().all(|has_need| has_need);
+        let gap = if gap == Gap::Schema && !is_parameter { Gap::Condition } else { gap };
         self.needs.borrow_mut().extend(value.cause().and_then(|cause| cause.need).map(|need| (need, gap)));
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::eval::{Binding, Callee, ClassValue, Closure, Evaluator, Frame, Instance, Need, Place, Value};
-use crate::limits::MOST_CALLERS;
+use crate::limits::{MOST_CALLERS, MOST_STEPS_IN_CALL};
 use crate::program::{BlockId, BlockKind, ClassId, ExprId, ExprKind, Module};
 use crate::reader::Gap;
 use crate::review::{self, Reviewed, SettingsFor};
@@ -85,7 +85,7 @@ impl Wrapper {
                     && !matches!(frame.module[*callee].kind, ExprKind::BaseConstructor) =>
             {
                 (
-                    evaluator.value(frame, *callee),
+                    evaluator.value_within(MOST_STEPS_IN_CALL, frame, *callee),
                     evaluator.collect(frame, arguments, frame.at(frame.module[call].span)),
                 )
             }
@@ -160,10 +160,24 @@ impl Route {
         let (mut reviewed, needs) =
             review::review(evaluator, place, settings, is_doubtful, |reader| sites::read(reader, frame, self.site));
         self.list_at_caller(&mut reviewed);
+        // A caller's choice of model or mode matters only where it could change the verdict.
+        let is_open = |it: &Reviewed| {
+            !it.site.is_unread
+                && (!it.findings.is_empty()
+                    || it.site.provider == crate::Provider::Unknown
+                    || it.site.strict != Some(true) && it.site.provider <= crate::Provider::PerhapsOpenAi)
+        };
+        let is_worth_it = |gap: Gap| match gap {
+            Gap::Schema => true,
+            Gap::Condition => {
+                self.hops.len() < 2 && self.hops.iter().all(|hop| hop.gap == Gap::Schema) && !reviewed.is_empty()
+            }
+            Gap::Setting => reviewed.iter().any(is_open),
+        };
         let wanted = needs
             .into_iter()
-            .filter(|(need, gap)| self.can_follow(*need) && (*gap == Gap::Schema || !reviewed.is_empty()))
-            .min_by_key(|(_, gap)| *gap);
+            .filter(|&(need, gap)| self.can_follow(need) && is_worth_it(gap))
+            .min_by_key(|&(_, gap)| gap);
         let next = wanted.and_then(|(need, gap)| {
             Some((Wrapper { module: evaluator.project.module(&need.module.path)?, callee: need.of }, gap))
         });
@@ -172,7 +186,7 @@ impl Route {
 
     /// A site is listed where its schema is given.
     fn list_at_caller(&self, reviewed: &mut [Reviewed]) {
-        let Some(hop) = self.hops.iter().rfind(|hop| hop.gap == Gap::Schema) else { return };
+        let Some(hop) = self.hops.iter().rfind(|hop| hop.gap != Gap::Setting) else { return };
         let span = match hop.usage {
             Usage::Call(call) => hop.module[call].span,
             Usage::Subclass(class) => hop.module[class].name_span,

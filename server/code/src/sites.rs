@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, MatchKind};
 use rustc_hash::FxHashSet;
 use schema_lsp_core::suppress::DIRECTIVE;
 
@@ -19,7 +19,10 @@ struct Signs {
 
 fn signs(language: Language) -> &'static Signs {
     fn of(language: Language) -> Signs {
-        let words = AhoCorasick::new(sdks::words(language).chain([DIRECTIVE])).expect("the words are few and plain");
+        let words = AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostFirst)
+            .build(sdks::words(language).chain([DIRECTIVE]))
+            .expect("the words are few and plain");
         Signs { words, names: sdks::of(language).iter().flat_map(|sdk| sdk.names).copied().collect() }
     }
     static PYTHON: LazyLock<Signs> = LazyLock::new(|| of(Language::Python));
@@ -67,7 +70,7 @@ pub fn read<'a>(reader: &Reader<'_, 'a>, frame: &'a Frame<'a>, expr: ExprId) {
     if matches!(&module[expr].kind, ExprKind::Call(_, entries) if sdks::is_tool_or_format(module, entries)) {
         sdks::read_literal(reader, literal_made_by(reader, frame, expr));
     }
-    let callee = reader.value(frame, callee);
+    let callee = reader.value_within(crate::limits::MOST_STEPS_IN_CALL, frame, callee);
     let has_certain = callee.options().any(|option| !option.is_conjecture() && option.package().is_some());
     for callee in
         callee.options().filter(|option| matches!(option, Value::Term(_)) && !(has_certain && option.is_conjecture()))

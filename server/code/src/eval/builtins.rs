@@ -77,6 +77,11 @@ impl<'a> Evaluator<'a> {
                 owner
             }
             (Value::List(_), "map") => self.map(owner, first(), place),
+            (Value::List(list), "reduce") if list.is_whole() && arguments.items.len() == 2 => {
+                list.items.iter().fold(self.positional(arguments, 1), |so_far, &item| {
+                    self.call(first(), self.collection(&[Item::element(so_far, place), item], place), place)
+                })
+            }
             (Value::List(_), "concat") => {
                 let part = |item: &Item<'a>| {
                     if matches!(self.force(item.value), Value::Object(_)) { *item } else { item.as_spread() }

@@ -15,7 +15,9 @@ pub enum Binding<'a> {
 impl<'a> Evaluator<'a> {
     pub fn call(&self, callee: Value<'a>, arguments: &'a Collection<'a>, place: Place<'a>) -> Value<'a> {
         self.for_each_option(callee, |option| match option.unindexed() {
-            Value::Function(closure) => self.result(self.frame_for(closure, arguments), place),
+            Value::Function(closure) => {
+                self.within(MOST_STEPS_IN_CALL, || self.result(self.frame_for(closure, arguments), place))
+            }
             Value::Class(class) if self.is_typed_dict(class) => Value::Object(arguments),
             Value::Class(class) => Value::Instance(self.keep(Instance { class, arguments: Ok(arguments) })),
             _ => self

@@ -128,12 +128,28 @@ impl<'a> Evaluator<'a> {
 
     /// Whether a call may change its argument. `usize::MAX` stands for the list whose `forEach` it is.
     fn may_change(&self, frame: &'a Frame<'a>, call: ExprId, index: usize, handovers: usize) -> bool {
+        let key = (std::ptr::from_ref(frame.module), call, index);
+        if let Some(&known) = self.changing_calls.borrow().get(&key) {
+            return known;
+        }
+        self.changing_calls.borrow_mut().insert(key, false);
+        let verdict = self.callee_changes(frame, call, index, handovers);
+        if self.is_spent() {
+            self.changing_calls.borrow_mut().remove(&key)
+        } else {
+            self.changing_calls.borrow_mut().insert(key, verdict)
+        };
+        verdict
+    }
+
+    fn callee_changes(&self, frame: &'a Frame<'a>, call: ExprId, index: usize, handovers: usize) -> bool {
+        let value = |expr| self.value_within(MOST_STEPS_ASIDE, frame, expr);
         let ExprKind::Call(callee, arguments) = &frame.module[call].kind else { return true };
         let (callee_value, key, position) = match (arguments.get(index), arguments.first()) {
             // A spread hands over a copy.
             (Some(argument), _) if matches!(argument.key, Key::SpreadList | Key::SpreadObject) => return false,
-            (Some(argument), _) => (self.value(frame, *callee), &argument.key, index),
-            (None, Some(callback)) => (self.value(frame, callback.value), &Key::Position, 0),
+            (Some(argument), _) => (value(*callee), &argument.key, index),
+            (None, Some(callback)) => (value(callback.value), &Key::Position, 0),
             (None, None) => return false,
         };
         callee_value.options().any(|option| {

@@ -187,7 +187,11 @@ impl<'a> Evaluator<'a> {
             Some(Lazy::Pending(owner.frame, annotation))
         });
         let value = self.annotated(value, annotation);
-        self.attributes.borrow_mut().insert(key, Some(value));
+        if self.is_spent() {
+            self.attributes.borrow_mut().remove(&key)
+        } else {
+            self.attributes.borrow_mut().insert(key, Some(value))
+        };
         value
     }
 

@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 pub use calls::Binding;
 pub use value::*;
 
-use crate::limits::{DEEPEST_EXPRESSION, MOST_OPTIONS, MOST_STEPS};
+use crate::limits::{DEEPEST_EXPRESSION, MOST_OPTIONS, MOST_STEPS, MOST_STEPS_ASIDE, MOST_STEPS_IN_CALL};
 use crate::program::{ExprId, ExprKind, FunctionId, Module};
 use crate::project::Project;
 
@@ -43,14 +43,34 @@ pub struct Evaluator<'a> {
     depth: Cell<usize>,
     call_depth: Cell<usize>,
     steps: Cell<usize>,
+    /// The step at which the present work must stop.
+    last_step: Cell<usize>,
+    /// Whether a call may change its argument, by module, call and position.
+    changing_calls: RefCell<FxHashMap<(*const Module, ExprId, usize), bool>>,
 }
+
+const TOO_MANY_STEPS: &str = "working it out takes too many steps";
 
 type ByFrame<'a, K, V> = RefCell<FxHashMap<(*const Frame<'a>, K), V>>;
 
 impl<'a> Evaluator<'a> {
     pub fn new(project: &'a Project<'a>, arena: &'a Arena) -> Self {
-        let (values, open_frames, module_frames, attributes, depth, call_depth, steps) = Default::default();
-        Self { project, arena, values, open_frames, module_frames, attributes, depth, call_depth, steps }
+        let (values, open_frames, module_frames, attributes, depth, call_depth, steps, changing_calls) =
+            Default::default();
+        let last_step = Cell::new(MOST_STEPS);
+        Self {
+            project,
+            arena,
+            values,
+            open_frames,
+            module_frames,
+            attributes,
+            depth,
+            call_depth,
+            steps,
+            last_step,
+            changing_calls,
+        }
     }
 
     /// Gives the next site its own [`MOST_STEPS`].
@@ -82,17 +102,46 @@ impl<'a> Evaluator<'a> {
         if let Some(known) = self.values.borrow().get(&key) {
             return known.unwrap_or_else(|| self.unknown(place, "it depends on itself"));
         }
+        if self.is_spent() {
+            return self.unknown(place, TOO_MANY_STEPS);
+        }
         self.values.borrow_mut().insert(key, None);
         let value = self.deeper(place, || self.work_out(frame, expr, place));
-        self.values.borrow_mut().insert(key, Some(value));
+        // With more steps to spend, a later reading may get further.
+        if self.is_spent() {
+            self.values.borrow_mut().remove(&key)
+        } else {
+            self.values.borrow_mut().insert(key, Some(value))
+        };
+        value
+    }
+
+    fn is_spent(&self) -> bool {
+        self.steps.get() > self.last_step.get()
+    }
+
+    /// Runs `work` with at most this many steps.
+    fn within<R>(&self, steps: usize, work: impl FnOnce() -> R) -> R {
+        let outer = self.last_step.replace(self.last_step.get().min(self.steps.get() + steps));
+        let result = work();
+        self.last_step.set(outer);
+        result
+    }
+
+    /// A value that is no part of a schema, and so not worth more than `steps`. It is not tried again.
+    pub fn value_within(&self, steps: usize, frame: &'a Frame<'a>, expr: ExprId) -> Value<'a> {
+        let value = self.within(steps, || self.value(frame, expr));
+        if !self.is_spent() {
+            self.values.borrow_mut().entry((std::ptr::from_ref(frame), expr)).or_insert(Some(value));
+        }
         value
     }
 
     /// Runs `work` unless a limit is reached.
     fn deeper(&self, place: Place<'a>, work: impl FnOnce() -> Value<'a>) -> Value<'a> {
         self.steps.set(self.steps.get() + 1);
-        if self.depth.get() >= DEEPEST_EXPRESSION || self.steps.get() > MOST_STEPS {
-            return self.unknown(place, "working it out takes too many steps");
+        if self.depth.get() >= DEEPEST_EXPRESSION || self.is_spent() {
+            return self.unknown(place, TOO_MANY_STEPS);
         }
         self.depth.set(self.depth.get() + 1);
         let value = work();
@@ -146,7 +195,7 @@ impl<'a> Evaluator<'a> {
             }
             ExprKind::Not(operand) => self.choose(value(operand), || Value::Bool(false), || Value::Bool(true)),
             ExprKind::Conditional { test, then, otherwise } => {
-                self.choose(value(test), || value(then), || value(otherwise))
+                self.choose(self.value_within(MOST_STEPS_ASIDE, frame, *test), || value(then), || value(otherwise))
             }
             ExprKind::ElementOf(list) => self.element_of(value(list), place),
             ExprKind::Rest(object, taken) => self.rest(value(object), taken, place),
@@ -179,12 +228,13 @@ impl<'a> Evaluator<'a> {
         values: impl IntoIterator<Item = Value<'a>>,
         mut condition: Option<&'a Unknown<'a>>,
     ) -> Value<'a> {
-        let mut options: Vec<Value<'a>> = Vec::new();
+        let (mut options, mut keys) = (Vec::<Value<'a>>::new(), Vec::new());
         for value in values {
             if let Value::Either(inner) = value {
                 condition = condition.filter(|cause| cause.need.is_some()).or(inner.condition);
             }
             for option in value.options() {
+                let key = likeness(option);
                 if options.len() == MOST_OPTIONS {
                     options.extend(
                         options
@@ -192,10 +242,9 @@ impl<'a> Evaluator<'a> {
                             .find_map(|it| it.place())
                             .map(|place| self.unknown(place, "it has too many possible values")),
                     );
-                } else if options.len() < MOST_OPTIONS
-                    && options.iter().all(|other| other.identity() != option.identity())
-                {
+                } else if options.len() < MOST_OPTIONS && !keys.contains(&key) {
                     options.push(option);
+                    keys.push(key);
                 }
             }
         }
@@ -215,5 +264,20 @@ impl<'a> Evaluator<'a> {
             Value::Absent | Value::Null => Value::Absent,
             _ => work(value),
         }
+    }
+}
+
+/// Unknown values that the same callers would tell are as good as one.
+fn likeness(value: Value<'_>) -> (Identity<'_>, Option<Callee>) {
+    match value.root() {
+        Value::Unknown(cause) if cause.annotation.is_none() && value.opening().is_none() => {
+            let module = cause.need.map_or(0, |need| std::ptr::from_ref(need.module).addr());
+            let name = value.as_call().map_or(value, |call| call.callee).name().unwrap_or_default();
+            (
+                (std::mem::discriminant(&value), module + usize::from(cause.is_conjecture), name),
+                cause.need.map(|need| need.of),
+            )
+        }
+        _ => (value.identity(), None),
     }
 }

@@ -55,6 +55,9 @@ impl<'a> Evaluator<'a> {
             last_word.is_some_and(|at| surroundings(variable.changes[at].block) == surroundings(reading.block));
         let mut held: Option<Value<'a>> = None;
         for change in &variable.changes[last_word.unwrap_or(0)..if is_fresh { above } else { variable.changes.len() }] {
+            if self.is_spent() {
+                return self.unknown(place, TOO_MANY_STEPS);
+            }
             let Some(assigned) = change.assigned() else {
                 held = held.map(|value| {
                     self.after_change(value, change, || (self.reach(change, reading), self.frame_of(change, reading)))
@@ -131,7 +134,7 @@ impl<'a> Evaluator<'a> {
             let doubt = match frame.module[block].kind {
                 BlockKind::Branch { statement, .. } if is_elsewhere(statement) => return Reach::Never,
                 BlockKind::Branch { test: Some((test, wanted)), .. } => {
-                    let test = self.value(frame, test);
+                    let test = self.value_within(MOST_STEPS_ASIDE, frame, test);
                     match self.truth(test) {
                         Some(truth) if truth == wanted => continue,
                         Some(_) => return Reach::Never,

@@ -13,7 +13,17 @@ pub fn json<'a>(reader: &Reader<'_, 'a>, value: Value<'a>, place: Place<'a>) -> 
     reader.nested(place, || match constant(value) {
         Some(node) => node,
         None => match reader.settled(value, Gap::Schema) {
-            Value::Object(object) => members(reader, object),
+            Value::Object(object) => {
+                // One that follows its key is shown at the key, and any other where it is written.
+                let follows_key = std::ptr::eq(object.place.module, place.module)
+                    && (place.span.end..place.span.end + 4).contains(&object.place.span.start);
+                let node = members(reader, object);
+                if follows_key || !node.span.is_nowhere() {
+                    node
+                } else {
+                    node.at(reader.written(opening(object.place), Words::Json))
+                }
+            }
             Value::List(list) => elements(reader, list),
             Value::Absent => unread(reader, value, place),
             value => constant(value)

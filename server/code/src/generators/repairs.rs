@@ -32,7 +32,7 @@ pub enum Repair {
     InlineDescribedRefs(OnRecursion),
     /// Replaces every `$ref`, and one that leads back with `{}`.
     InlineAllRefs,
-    /// Replaces a `$ref` at the root by its target.
+    /// Replaces a `$ref` or a one-branch union at the root by what it holds.
     InlineRoot,
     /// The SDK, by its name, throws on each subschema that passes the test.
     ThrowIf(&'static str, fn(&Node) -> Option<&'static str>),
@@ -50,6 +50,12 @@ pub fn apply(reader: &Reader<'_, '_>, mut schema: Node, repairs: &[Repair]) -> N
             Repair::InlineDescribedRefs(on_recursion) => Inliner::run(reader, &mut schema, Some(on_recursion)),
             Repair::InlineAllRefs => Inliner::run(reader, &mut schema, None),
             Repair::InlineRoot => {
+                if let [only] = schema.list(AnyOf) {
+                    let mut branch = only.clone().at(schema.span);
+                    schema.remove(AnyOf);
+                    super::put_all(&mut branch, schema.members().iter().cloned());
+                    schema = branch;
+                }
                 if let Some(target) = schema.text(Ref).and_then(|reference| target_of(&schema, reference)).cloned() {
                     inline(&mut schema, &target);
                 }

@@ -35,6 +35,10 @@ impl Project<'_> {
             if declared.as_ref().is_some_and(|range| range.starts_with("workspace:")) {
                 return Some(Versions::NEWEST);
             }
+            let catalog = declared.as_deref().and_then(|range| range.strip_prefix("catalog:"));
+            let declared = catalog
+                .and_then(|catalog| around().find_map(|folder| self.catalogued(package, catalog, folder)))
+                .or(declared);
             let allowed = declared.as_deref().and_then(Versions::parse);
             // A workspace's lock file holds the versions of all its packages.
             let locked = around().find_map(|folder| {
@@ -84,6 +88,17 @@ impl Project<'_> {
         };
         // A list of requirements is often frozen from the ranges of the manifest.
         lists.iter().find_map(in_list).or_else(|| in_table("pyproject.toml")).or_else(|| in_table("Pipfile"))
+    }
+
+    /// The range in a workspace's catalog. The default one has no name.
+    fn catalogued(&self, package: Package, catalog: &str, folder: &Path) -> Option<String> {
+        let manifest = self.json(&folder.join("package.json"));
+        let nested = manifest.as_ref().and_then(|manifest| manifest.field("workspaces")).cloned();
+        [self.json(&folder.join("pnpm-workspace.yaml")), manifest, nested].iter().flatten().find_map(|holder| {
+            let table =
+                if catalog.is_empty() { holder.field("catalog") } else { holder.field("catalogs")?.field(catalog) };
+            Some(table?.text_field(package.name)?.to_owned())
+        })
     }
 
     /// Lock files run to megabytes, so only the package's own entries are read.

@@ -87,7 +87,8 @@ impl<'f> Project<'f> {
     }
 
     fn json(&self, path: &Path) -> Option<Node> {
-        let parse = || Some(Document::parse("", self.text_if_present(path)?, Notation::Jsonc).ok()?.main.root.clone());
+        let notation = if path.extension().is_some_and(|it| it == "yaml") { Notation::Yaml } else { Notation::Jsonc };
+        let parse = || Some(Document::parse("", self.text_if_present(path)?, notation).ok()?.main.root.clone());
         self.known.json_files.get(path.to_owned(), parse)
     }
 

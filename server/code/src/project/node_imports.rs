@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use schema_lsp_core::syntax::{Document, Node, Notation};
+use schema_lsp_core::syntax::Node;
 
 use super::{Project, joined};
 use crate::program::Language;
@@ -32,6 +32,7 @@ impl Project<'_> {
                     .find_map(|name| self.by_config(&around.join(name), specifier, MOST_EXTENDED))
                     .or_else(|| self.by_manifest(around, specifier))
                     .or_else(|| self.in_workspace(around, specifier))
+                    .or_else(|| self.by_convention(around, specifier))
             })
         })
     }
@@ -75,6 +76,17 @@ impl Project<'_> {
         targets(manifest.field("imports")?, specifier).iter().find_map(|target| self.unbuilt(folder, target))
     }
 
+    /// Nuxt and SvelteKit keep these aliases in a config that they generate.
+    fn by_convention(&self, folder: &Path, specifier: &str) -> Option<PathBuf> {
+        let (alias, inner) = specifier.split_once('/').filter(|_| self.has_file(&folder.join("package.json")))?;
+        let homes: &[&str] = match alias {
+            "~" | "~~" | "@" => &[".", "src", "app"],
+            "$lib" => &["src/lib"],
+            _ => return None,
+        };
+        homes.iter().find_map(|home| self.source_at(&joined(folder, &format!("{home}/{inner}"))))
+    }
+
     fn in_workspace(&self, root: &Path, specifier: &str) -> Option<PathBuf> {
         let name_length = specifier
             .match_indices('/')
@@ -106,10 +118,7 @@ impl Project<'_> {
 
     /// The packages of the workspace whose top is `root`, by name.
     fn packages_under(&self, root: &Path) -> FxHashMap<String, PathBuf> {
-        let pnpm = self.text_if_present(&root.join("pnpm-workspace.yaml"));
-        let pnpm = pnpm
-            .and_then(|text| Document::parse("", text, Notation::Yaml).ok())
-            .map(|document| document.main.root.clone());
+        let pnpm = self.json(&root.join("pnpm-workspace.yaml"));
         let manifest = self.json(&root.join("package.json"));
         let lists = [(&pnpm, "packages"), (&manifest, "workspaces")]
             .into_iter()

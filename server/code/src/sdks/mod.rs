@@ -46,6 +46,7 @@ fn generates_nothing<'a>(_: &Reader<'_, 'a>, _: &'a str, _: Call<'a>) -> Option<
 pub fn generated<'a>(reader: &Reader<'_, 'a>, value: Value<'a>) -> Option<Node> {
     let Value::Term(&Term { parent, step, place }) = value else { return None };
     let key = match step {
+        Step::Attribute("openai_schema") => return python::instructor_function(reader, parent, place),
         Step::Attribute(key) => key,
         Step::Index(key) => reader.force(key).text()?,
         _ => {

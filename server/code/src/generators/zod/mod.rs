@@ -57,7 +57,7 @@ impl Options {
 pub fn schema<'a>(reader: &Reader<'_, 'a>, value: Value<'a>, place: Place<'a>, options: Options) -> Node {
     let builder = Builder::new(reader);
     let root = match value {
-        Value::Object(_) => {
+        _ if matches!(value, Value::Object(_)) || value.name() == Some("shape") => {
             plain(Kind::Object(builder.shape(value, place)), is_third_version(reader, value, place), place)
         }
         _ => builder.schema(value, place),
@@ -75,7 +75,7 @@ pub fn is_third_version<'a>(reader: &Reader<'_, 'a>, value: Value<'a>, place: Pl
     let first = if let Value::Object(shape) = value {
         shape.items.first().map_or(value, |field| reader.force(field.value))
     } else {
-        value
+        value.as_attribute().filter(|(_, name)| *name == "shape").map_or(value, |(owner, _)| owner)
     };
     Builder::new(reader).schema(first, place).is_third_version
 }

@@ -3,13 +3,14 @@
 use schema_lsp_core::syntax::Keyword::{AnyOf, Type};
 
 use super::openai;
-use crate::eval::{Call, Value};
+use crate::eval::{Call, Place, Value};
 use crate::generators::repairs::{self, Repair};
-use crate::generators::{pydantic, wrapped};
+use crate::generators::{object, pydantic, wrapped};
 use crate::project::{Package, Version};
 use crate::reader::{Gap, Reader};
 use crate::sdks::request::client_provider;
 use crate::sdks::{Channel, Payload, Provider, Sdk, constructor_of, generates_nothing};
+use schema_lsp_core::syntax::Node;
 
 pub const SDK: Sdk = Sdk {
     words: &["response_model"],
@@ -112,4 +113,10 @@ fn provider_of<'a>(reader: &Reader<'_, 'a>, call: Call<'a>, maker: Option<Call<'
         other if other.starts_with("from_") => Provider::Other,
         _ => Provider::of_names(reader, model),
     }
+}
+
+/// `Model.openai_schema`
+pub fn function_of<'a>(reader: &Reader<'_, 'a>, model: Value<'a>, place: Place<'a>) -> Option<Node> {
+    let name = pydantic::name_of(reader, model).filter(|_| pydantic::class_kind(reader, model).is_some())?;
+    Some(object([("name", name.as_str().into()), ("parameters", pydantic::schema(reader, model, place))]))
 }

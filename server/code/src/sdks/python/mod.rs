@@ -9,6 +9,8 @@ mod openai;
 mod other_providers;
 mod pydantic_ai;
 
+pub use instructor::function_of as instructor_function;
+
 use super::Sdk;
 use crate::eval::{Call, Closure, Collection, Place, Value};
 use crate::reader::{Gap, Reader};
