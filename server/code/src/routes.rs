@@ -170,7 +170,9 @@ impl Route {
         let is_worth_it = |gap: Gap| match gap {
             Gap::Schema => true,
             Gap::Condition => {
-                self.hops.len() < 2 && self.hops.iter().all(|hop| hop.gap == Gap::Schema) && !reviewed.is_empty()
+                self.hops.len() < 2
+                    && self.hops.iter().all(|hop| hop.gap == Gap::Schema)
+                    && reviewed.iter().any(|it| !it.site.unread.is_empty() || !it.findings.is_empty())
             }
             Gap::Setting => reviewed.iter().any(is_open),
         };

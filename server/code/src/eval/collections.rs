@@ -199,6 +199,8 @@ impl<'a> Evaluator<'a> {
     pub(super) fn map(&self, list: Value<'a>, function: Value<'a>, place: Place<'a>) -> Value<'a> {
         self.for_each_option(list, |option| {
             let Some(list) = self.elements(option, place) else { return self.derived(option, place) };
+            self.last_step
+                .set(MOST_STEPS.min(self.last_step.get() + list.items.len() * crate::limits::STEPS_PER_ELEMENT));
             let mapped = list.items.iter().filter_map(|&item| {
                 let element = self.one_of(&item);
                 if item.key == ItemKey::Spread {
