@@ -4,6 +4,9 @@ mod support;
 
 mod bad_input;
 mod check;
+mod code_commands;
+mod code_names;
+mod code_wrappers;
 mod codec;
 mod config;
 mod convert;

@@ -1,6 +1,7 @@
 //! A scratch project to run the binary in, and a few schemas.
 
 mod client;
+pub mod marked;
 
 use std::io::Write;
 use std::path::PathBuf;
