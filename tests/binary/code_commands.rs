@@ -108,6 +108,8 @@ fn files_that_cannot_be_read_stop_nothing_else() {
     for cause in ["broken.py:1:", "broken.ts:1:", "no valid notebook", "it is minified", "nested more than 5000 deep"] {
         assert!(run.stdout.contains(cause), "{cause}: {}", run.stdout);
     }
+    project.write("models.py", format!("{MODELS}def (:"));
+    project.run("--check").expect(2, "Skipped models.py:4:");
     project.run("--check broken.py").expect(2, "because it has a syntax error");
 }
 

@@ -3,6 +3,9 @@
 use crate::support::marked::{check_marked, places};
 use crate::support::*;
 
+/// The model's file, how it is imported, and the other files.
+type Layout<'a> = (&'a str, &'a str, &'a [(&'a str, &'a str)]);
+
 const FAULTY: &str =
     "from pydantic import BaseModel\nclass M(BaseModel):\n    scores: dict[str, int]  # error map-object\n";
 const SEND: &str = "from openai import OpenAI\nOpenAI().responses.parse(model='gpt-5', input='', text_format=M)\n";
@@ -12,7 +15,7 @@ const SEND_ZOD: &str = "import { zodTextFormat } from 'openai/helpers/zod';\nzod
 
 #[test]
 fn python_imports_are_followed_in_every_usual_layout() {
-    let layouts: [(&str, &str, &[(&str, &str)]); 6] = [
+    let layouts: [Layout; 6] = [
         ("src/app/models.py", "from app.models import M", &[("src/app/__init__.py", "")]),
         ("lib/models.py", "import lib.models as m\nM = m.M", &[]),
         ("lib/deep/m.py", "from lib import M", &[("lib/__init__.py", "from .deep.m import *")]),
@@ -33,7 +36,7 @@ fn python_imports_are_followed_in_every_usual_layout() {
 #[test]
 fn node_imports_are_followed_with_nothing_installed_or_built() {
     let workspace = ("package.json", r#"{"workspaces": ["packages/*"]}"#);
-    let layouts: [(&str, &str, &[(&str, &str)]); 6] = [
+    let layouts: [Layout; 6] = [
         ("app/s.ts", "./s.js", &[]),
         ("app/all/s.ts", "./all", &[("app/all/index.ts", "export * from './s';")]),
         (
@@ -86,8 +89,9 @@ fn import_cycles_and_names_that_hold_themselves_end() {
         ("d.py", &format!("def f(): return f()\nM = f()\n{SEND}")),
         ("e.ts", &format!("import {{ s }} from './f';\nexport * from './f';\n{SEND_ZOD}")),
         ("f.ts", "export * from './e';"),
+        ("g.py", SEND),
     ]);
-    assert_eq!(places(&sites), ["a.py:3?", "c.py:3?", "d.py:4?", "e.ts:4?"]);
+    assert_eq!(places(&sites), ["a.py:3?", "c.py:3?", "d.py:4?", "e.ts:4?", "g.py:2?"]);
 }
 
 #[test]

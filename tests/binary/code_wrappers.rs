@@ -51,7 +51,7 @@ class Step:
 ";
     let uses = [
         "def run(step: Step): step.by_argument(Bad)",
-        "def run(step): step.by_argument(shape=Bad)",
+        "Step().by_argument(shape=Bad)",
         "Step(own=Bad)",
         "class Own(Step): shape = Bad",
         "class Own(Step):\n    def __init__(self): super().__init__(Bad)",
@@ -109,4 +109,49 @@ export const route = { name: 'home', parameters: ['id'] };
     let main = "import OpenAI from 'openai';\nimport { tools } from './tools';\nconst client = new OpenAI();\n\
                 client.responses.create({ input: '', tools });\nclient.responses.create({ input: 'again', tools });";
     assert_eq!(places(&check_marked(&[("tools.ts", tools), ("main.ts", main)])), ["tools.ts:3", "tools.ts:5"]);
+}
+
+#[test]
+fn a_wrapper_that_tests_its_argument_sends_it_one_way() {
+    for test in [
+        "isinstance(shape, dict)",
+        "not issubclass(shape, BaseModel)",
+        "shape is str",
+        "not hasattr(shape, 'model_fields')",
+    ] {
+        let main = format!(
+            "from openai import OpenAI\nfrom models import *\ndef ask(shape):\n    if {test}:\n        \
+             return OpenAI().chat.completions.create(response_format=shape)\n    \
+             return OpenAI().chat.completions.parse(response_format=shape)\nask(Bad)"
+        );
+        assert_eq!(places(&check_marked(&[("models.py", MODELS), ("main.py", &main)])), ["main.py:7"], "{test}");
+    }
+}
+
+#[test]
+fn a_method_that_only_has_the_wrappers_name_is_no_error() {
+    let llm = "class Llm:\n    def extract(self, shape):\n        return self.client.responses.parse(model='gpt-5', text_format=shape)";
+    let main = "from models import *\nfrom crawler import App\ndef f(app: App): app.extract(Unsent)\ndef g(app): app.extract(Bad)";
+    let models = MODELS.replace("# error", "# warning");
+    assert_eq!(places(&check_marked(&[("models.py", &models), ("llm.py", llm), ("main.py", main)])), ["main.py:4"]);
+}
+
+#[test]
+fn a_wrapper_may_come_from_a_factory() {
+    let llm = "import { openai } from '@ai-sdk/openai';\nimport { generateObject } from 'ai';\n\
+               export function make() { return async (options) => generateObject({ ...options, model: openai('gpt-5') }); }";
+    let main = "import { z } from 'zod';\nimport { make } from './llm';\nconst ask = make();\n\
+                ask({ schema: z.object({ a: z.string().optional() }) }); // error optional-property";
+    assert_eq!(places(&check_marked(&[("llm.ts", llm), ("main.ts", main)])), ["main.ts:4"]);
+}
+
+#[test]
+fn a_literal_whose_repaired_copy_is_sent_has_no_fault() {
+    let main = "
+import OpenAI from 'openai';
+const drafts = [{ type: 'function', name: 'a', strict: true, parameters: { type: 'object', properties: {} } }];
+const tools = drafts.map((it) => ({ ...it, parameters: { ...it.parameters, additionalProperties: false } }));
+new OpenAI().responses.create({ input: '', tools });
+";
+    assert_eq!(check_marked(&[("main.ts", main)]).len(), 1);
 }

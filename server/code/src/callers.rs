@@ -26,7 +26,7 @@ pub fn follow(project: &Project<'_>, waiting: Vec<Outcome>, settings: SettingsFo
     }
     let languages = waiting.iter().filter_map(|outcome| Some(outcome.next.as_ref()?.0.module.language)).collect();
     let modules = modules_that_call(project, &by_name, &languages, guard);
-    // A call on an unknown object is of the project's method if the project has only one of that name.
+    // A call of an abstract method is certain to reach the only one of its name that does anything.
     let mut definitions = FxHashMap::<&str, usize>::default();
     for function in modules
         .iter()
@@ -52,7 +52,8 @@ pub fn follow(project: &Project<'_>, waiting: Vec<Outcome>, settings: SettingsFo
                     continue;
                 };
                 let mut route = waiting[index].route.clone();
-                let is_doubtful = fit == Fit::ByName && definitions.get(name).is_some_and(|&count| count > 1);
+                let is_doubtful =
+                    fit == Fit::ByName || fit == Fit::Override && definitions.get(name).is_some_and(|&count| count > 1);
                 route.hops.push(Hop { wrapper, module: module.clone(), usage, gap, is_doubtful });
                 let outcome = route.read(evaluator, settings);
                 // A guess at the callee counts only if it leads to a schema.
@@ -117,9 +118,13 @@ fn modules_that_call(
 
 /// Each call and each base class, by the name that it spells.
 fn usages(module: &Module) -> impl Iterator<Item = (&str, Usage)> {
-    let calls = module.expressions().filter_map(|(id, expr)| match expr.kind {
-        ExprKind::Call(callee, _) => Some((module.spelt_name(callee)?, Usage::Call(id))),
-        _ => None,
+    let calls = module.expressions().flat_map(|(id, expr)| {
+        let names = if let ExprKind::Call(callee, _) = expr.kind {
+            [module.spelt_name(callee), module.maker_name(callee)]
+        } else {
+            [None; 2]
+        };
+        names.into_iter().flatten().map(move |name| (name, Usage::Call(id)))
     });
     let bases = (0..).map(ClassId).zip(&module.classes).flat_map(move |(id, class)| {
         let listed = class.arguments.iter().filter(|entry| matches!(entry.key, Key::Position));

@@ -35,6 +35,10 @@ pub struct Reviewed {
     /// Where its tool or format is made.
     pub origin: Option<Location>,
     pub is_tool: bool,
+    /// The call takes no schema of this kind, as `create` takes no class.
+    pub is_of_wrong_kind: bool,
+    /// Where some keys of its literals are. A copy has the same.
+    pub literal_keys: Vec<Location>,
     pub findings: Vec<CodeFinding>,
 }
 
@@ -174,6 +178,9 @@ fn judge<'a>(reader: &Reader<'_, 'a>, sending: Sending<'a>, settings: Settings) 
     }
     let Sending { via, provider, strict, name, origin, is_tool, .. } = sending;
     let strict = if provider == Provider::Any { settings.strict.or(strict) } else { strict };
+    let literal_keys = settled.names_and_schemas().map(Location::from).collect();
+    let is_of_wrong_kind =
+        settled.throws.iter().any(|(place, _)| place.span.start == reader.site.span.start) && !is_tool;
     let profile = is_checked.then_some(settings.profile.name);
     let site = Site {
         location: origin.filter(|_| is_tool).unwrap_or(reader.site).into(),
@@ -186,7 +193,15 @@ fn judge<'a>(reader: &Reader<'_, 'a>, sending: Sending<'a>, settings: Settings) 
         is_unread,
         files: settled.files(),
     };
-    Reviewed { site, read_at: reader.site.into(), origin: origin.map(Location::from), is_tool, findings }
+    Reviewed {
+        site,
+        read_at: reader.site.into(),
+        origin: origin.map(Location::from),
+        is_tool,
+        is_of_wrong_kind,
+        literal_keys,
+        findings,
+    }
 }
 
 /// `None` for a finding that may depend on something unread.

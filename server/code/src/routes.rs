@@ -43,9 +43,11 @@ pub struct Wrapper {
 }
 
 /// How well a use fits a wrapper.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
     Certain,
+    /// It overrides the method that the object's annotated class has.
+    Override,
     /// It is a method of that name, on something whose class is not known.
     ByName,
 }
@@ -58,9 +60,10 @@ pub struct Outcome {
 }
 
 impl Wrapper {
+    /// What its uses spell. For a function that another returns, that is the other's name.
     pub fn name(&self) -> &str {
         match self.callee {
-            Callee::Function(function) => &self.module[function].name,
+            Callee::Function(function) => &self.module[self.module.maker_of(function).unwrap_or(function)].name,
             Callee::Class(class) => &self.module[class].name,
         }
     }
@@ -103,24 +106,25 @@ impl Wrapper {
             (other, Callee::Function(id)) => {
                 let open = evaluator.enter(module, module[id].body, None);
                 let is_method = module[id].class.is_some();
-                let may_be_it = match (other, open.this) {
-                    // It overrides the method that the annotated class has.
+                let fit = match (other, open.this) {
                     (
                         Value::Function(&Closure { this: Some(Value::Instance(receiver)), .. }),
                         Some(Value::Instance(own)),
                     ) => {
-                        receiver.arguments.is_err()
-                            && evaluator.classes_of(own.class).any(|ancestor| ancestor.is(receiver.class))
+                        let overrides = receiver.arguments.is_err()
+                            && evaluator.classes_of(own.class).any(|ancestor| ancestor.is(receiver.class));
+                        overrides.then_some(Fit::Override)
                     }
-                    _ => is_method && other.cause().is_some() && other.name().is_some(),
-                };
-                may_be_it.then(|| {
-                    (Binding::Call(evaluator.keep(Frame { arguments: Some(arguments), ..*open })), Fit::ByName)
-                })
+                    _ => other
+                        .cause()
+                        .filter(|cause| is_method && other.name().is_some() && !evaluator.is_foreign(cause))
+                        .map(|_| Fit::ByName),
+                }?;
+                Some((Binding::Call(evaluator.keep(Frame { arguments: Some(arguments), ..*open })), fit))
             }
             _ => None,
         };
-        callee.options().filter_map(bind_one).min_by_key(|(_, fit)| *fit == Fit::ByName)
+        callee.options().filter_map(bind_one).min_by_key(|(_, fit)| *fit)
     }
 }
 
@@ -141,7 +145,7 @@ impl Route {
         for hop in self.hops.iter().rev() {
             let frame =
                 evaluator.enter(evaluator.keep_module(hop.module.clone()), hop.usage.block(&hop.module), binding);
-            if matches!(hop.usage, Usage::Call(call) if evaluator.is_ruled_out(frame, call)) {
+            if matches!(hop.usage, Usage::Call(call) if evaluator.comes_to(frame, call) == Some(false)) {
                 return None;
             }
             let (own, _) = hop.wrapper.bind(evaluator, frame, hop.usage)?;
@@ -153,13 +157,20 @@ impl Route {
         }
         let module = evaluator.keep_module(self.module.clone());
         let frame = evaluator.enter(module, module[self.site].block, binding);
-        if evaluator.is_ruled_out(frame, self.site) {
+        let comes_to_site = evaluator.comes_to(frame, self.site);
+        if comes_to_site == Some(false) {
             return None;
         }
         let (place, is_doubtful) = (frame.at(module[self.site].span), self.hops.iter().any(|hop| hop.is_doubtful));
+        let is_doubtful = is_doubtful
+            || matches!(module[self.site].kind, ExprKind::Object(_)) && evaluator.is_handed_on(module, place.span);
         let (mut reviewed, needs) =
             review::review(evaluator, place, settings, is_doubtful, |reader| sites::read(reader, frame, self.site));
         self.list_at_caller(&mut reviewed);
+        // A wrapper that tests what it is given sends each kind of schema by the call that takes it.
+        if comes_to_site.is_none() {
+            reviewed.retain(|it| !it.is_of_wrong_kind);
+        }
         // A caller's choice of model or mode matters only where it could change the verdict.
         let is_open = |it: &Reviewed| {
             !it.site.is_unread
@@ -211,7 +222,9 @@ impl Route {
             _ => false,
         };
         let is_followed = |hop: &Hop| std::ptr::eq(&*hop.wrapper.module, need.module) && hop.wrapper.callee == need.of;
-        self.hops.len() < MOST_CALLERS
+        let is_far_from_certain = self.hops.iter().rev().skip(1).any(|hop| hop.is_doubtful);
+        !is_far_from_certain
+            && self.hops.len() < MOST_CALLERS
             && std::ptr::eq(&**module, need.module)
             && module.blocks_around(block).any(is_it)
             && !self.hops.iter().any(is_followed)

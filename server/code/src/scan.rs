@@ -52,7 +52,8 @@ pub fn scan(project: &Project<'_>, settings: SettingsFor<'_>) -> Report {
     }
     let mut report = merged(without_superseded(reviewed));
     apply_directives(&mut report, &modules);
-    let skipped = modules.iter().filter_map(|module| Some((module, module.fault.clone()?)));
+    let faulty = project.faulty_modules();
+    let skipped = faulty.iter().filter_map(|module| Some((module, module.fault.clone()?)));
     report.skipped =
         skipped.map(|(module, (span, reason))| Unread { location: Place { module, span }.into(), reason }).collect();
     report.crashed = guard.crashed.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -98,12 +99,25 @@ fn without_superseded(mut reviewed: Vec<Reviewed>) -> Vec<Reviewed> {
     extents.dedup_by(|inner, outer| inner.0 == outer.0 && inner.2 <= outer.2);
     let outermost: FxHashSet<_> = extents.into_iter().collect();
     let is_part = |it: &Reviewed| it.site.via == crate::sdks::LITERAL && !outermost.contains(&it.read_at.key());
-    reviewed.retain(|it| !(is_alone(it) && (sent.contains(&it.read_at.key()) || is_part(it))));
+    // What is sent may be a changed copy of it.
+    let is_sent = |it: &Reviewed| {
+        it.site.via != crate::sdks::LITERAL || !is_alone(it) || it.site.location.key() != it.read_at.key()
+    };
+    let sent_keys: FxHashSet<_> =
+        reviewed.iter().filter(|it| is_sent(it)).flat_map(|it| &it.literal_keys).map(Location::key).collect();
+    let is_own_key =
+        |it: &Reviewed, key: &Location| key.path == it.read_at.path && it.read_at.range.contains(&key.range.start);
+    let is_copied = |it: &Reviewed| {
+        !is_sent(it) && it.literal_keys.iter().any(|key| is_own_key(it, key) && sent_keys.contains(&key.key()))
+    };
+    reviewed.retain(|it| !(is_alone(it) && (sent.contains(&it.read_at.key()) || is_part(it) || is_copied(it))));
     reviewed
 }
 
 fn merged(mut reviewed: Vec<Reviewed>) -> Report {
-    reviewed.sort_by_cached_key(|it| (it.site.location.key(), it.site.is_unread, it.site.provider));
+    reviewed.sort_by_cached_key(|it| {
+        (it.site.location.key(), it.site.is_unread, it.site.provider, std::cmp::Reverse(it.site.strict))
+    });
     let (mut sites, mut findings) = (IndexMap::new(), IndexMap::<_, CodeFinding>::new());
     for Reviewed { site, read_at, is_tool, findings: own, .. } in reviewed {
         let is_made_elsewhere =
@@ -115,14 +129,9 @@ fn merged(mut reviewed: Vec<Reviewed>) -> Report {
             }
             gravest.sites.extend([site.location.clone()].into_iter().chain(is_made_elsewhere.then(|| read_at.clone())));
         }
-        let unread = site
-            .unread
-            .first()
-            .map(|part| part.location.key())
-            .filter(|_| site.is_unread && site.name.is_none() && !is_tool);
-        sites
-            .entry((site.location.key(), site.name.clone(), site.provider, site.strict, unread, is_tool))
-            .or_insert(site);
+        // One schema is listed once, with the gravest way in which it is sent.
+        let name = site.name.clone().filter(|_| !site.is_unread);
+        sites.entry((site.location.key(), name, site.is_unread, is_tool)).or_insert(site);
     }
     let mut findings: Vec<CodeFinding> = findings.into_values().collect();
     for found in &mut findings {

@@ -56,6 +56,15 @@ impl<'a> Settled<'a> {
         modules.into_iter().map(|module| module.path.clone()).collect()
     }
 
+    /// Where its `name` and `properties` keys are written.
+    pub fn names_and_schemas(&self) -> impl Iterator<Item = Place<'a>> {
+        let is_wanted = |place: &Place<'_>| {
+            let key = place.module.text.get(place.span.range()).unwrap_or_default().trim_matches(['"', '\'']);
+            matches!(key, "name" | "properties")
+        };
+        self.origins.iter().filter(|origin| origin.words == Words::Json).map(|origin| origin.place).filter(is_wanted)
+    }
+
     fn is_full(&self) -> bool {
         self.origins.len() > MOST_SUBSCHEMAS * 10
     }

@@ -38,6 +38,9 @@ impl<'a> Evaluator<'a> {
                 object @ Value::Object(_) => self.method(object, name, arguments, place)?,
                 other => self.derived(other, place),
             },
+            (BUILTINS, "isinstance" | "issubclass") => {
+                Value::Bool(self.is_of_class(argument(0), argument(1), name == "issubclass")?)
+            }
             ("Object", "fromEntries") => self.object_of_pairs(argument(0), place),
             ("JSON", "parse") | ("json", "loads") => self.parsed(argument(0), place)?,
             (BUILTINS, "RegExp") | ("re", "compile") => {
@@ -112,6 +115,25 @@ impl<'a> Evaluator<'a> {
             }
             _ => return None,
         })
+    }
+
+    /// The tests by which a wrapper tells a model from a dict.
+    fn is_of_class(&self, value: Value<'a>, class: Value<'a>, as_subclass: bool) -> Option<bool> {
+        if let Value::List(classes) = class {
+            let answers = classes.items.iter().map(|it| self.is_of_class(value, self.force(it.value), as_subclass));
+            return Some(answers.collect::<Option<Vec<bool>>>()?.contains(&true));
+        }
+        let name = class.imported_name()?;
+        match value {
+            Value::Class(own) if as_subclass => {
+                Some(self.library_base(own)?.imported_name()? == name).filter(|&is_it| is_it)
+            }
+            Value::Class(_) => Some(name == "type").filter(|_| class.is_from(BUILTINS) || name == "Mapping"),
+            Value::Object(_) => Some(matches!(name, "dict" | "Mapping" | "Dict")),
+            Value::Text(_) => Some(name == "str"),
+            Value::Null => Some(false),
+            _ => None,
+        }
     }
 
     /// `JSON.parse` of a text, or of `JSON.stringify`, which makes a copy.

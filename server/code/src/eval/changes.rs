@@ -178,6 +178,20 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// Whether the variable that holds a literal is given to a function of the program, which may send a changed copy.
+    pub fn is_handed_on(&self, module: &'a Module, literal: Span) -> bool {
+        let changes = module.holder_of(literal).map_or(&[][..], |variable| &module[variable].changes);
+        changes.iter().any(|change| {
+            let ChangeKind::Passed(call, index) = change.kind else { return false };
+            let ExprKind::Call(callee, _) = module[call].kind else { return false };
+            index == usize::MAX
+                || matches!(
+                    self.value_within(MOST_STEPS_ASIDE, self.enter(module, change.block, None), callee),
+                    Value::Function(_)
+                )
+        })
+    }
+
     /// Why a literal may not be sent as it is written, if the variable that holds it is changed later.
     pub fn later_change(&self, module: &'a Module, literal: Span) -> Option<Value<'a>> {
         let only_grows = |change: &Change| {

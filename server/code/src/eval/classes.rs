@@ -98,6 +98,13 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// Whether its annotation names a class of a library.
+    pub fn is_foreign(&self, unknown: &Unknown<'a>) -> bool {
+        let class =
+            unknown.annotation.and_then(|annotation| self.class_named_by(self.force(annotation), MOST_ANCESTORS));
+        class.and_then(Value::package).is_some_and(|package| !matches!(package, BUILTINS | "typing"))
+    }
+
     /// `Client` in `Optional["Client"]`.
     fn class_named_by(&self, annotation: Value<'a>, hops: usize) -> Option<Value<'a>> {
         let inner = match annotation {

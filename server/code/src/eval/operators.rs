@@ -124,6 +124,9 @@ impl<'a> Evaluator<'a> {
             (nothing, other) | (other, nothing) if nothing.is_nothing() => {
                 self.truth(other).map(|_| other.is_nothing())
             }
+            _ if left.is_from(BUILTINS) && right.is_from(BUILTINS) => {
+                Some(left.imported_name()? == right.imported_name()?).filter(|&is_same| is_same)
+            }
             (Value::Class(_), other) | (other, Value::Class(_))
                 if other.is_from(BUILTINS) && other.imported_name().is_some() =>
             {

@@ -33,7 +33,12 @@ impl<'a> Evaluator<'a> {
         }
         let starred =
             (module.language == Language::Python).then(|| self.star_imported(module, name, place, &mut Vec::new()));
-        starred.flatten().unwrap_or_else(|| self.term(Value::Package(BUILTINS), Step::Attribute(name), place))
+        // A notebook may get a class from `%run`.
+        let is_builtin = module.language == Language::JavaScript || !name.starts_with(char::is_uppercase);
+        starred.flatten().unwrap_or_else(|| match is_builtin {
+            true => self.term(Value::Package(BUILTINS), Step::Attribute(name), place),
+            false => self.unknown(place, "nothing here gives it a value"),
+        })
     }
 
     /// As it is once its block has run.
@@ -153,21 +158,26 @@ impl<'a> Evaluator<'a> {
         reach
     }
 
-    /// Whether the arguments that a function was given keep it from coming to an expression.
-    pub fn is_ruled_out(&self, frame: &'a Frame<'a>, expr: ExprId) -> bool {
+    /// Whether a function comes to an expression with the arguments that it was given. `None` where that is not known.
+    pub fn comes_to(&self, frame: &'a Frame<'a>, expr: ExprId) -> Option<bool> {
         let (module, Some(function)) = (frame.module, frame.function.filter(|_| frame.arguments.is_some())) else {
-            return false;
+            return Some(true);
         };
-        let reach = |block| self.reach_of_blocks(frame, module.blocks_around(block), |_| false);
-        let mut earlier_exits =
-            module[function].exits.iter().take_while(|exit| exit.span.end <= module[expr].span.start);
+        let reach = |block| match self.reach_of_blocks(frame, module.blocks_around(block), |_| false) {
+            Reach::Always => Some(true),
+            Reach::Never => Some(false),
+            Reach::Perhaps(_) | Reach::Repeatedly => None,
+        };
         // The body of a `try` counts as always run, but its `return` may not be.
         let is_guarded = |block| {
             module
                 .blocks_around(block)
                 .any(|it| matches!(module[it].kind, BlockKind::Branch { .. }) && module[it].function == frame.function)
         };
-        matches!(reach(module[expr].block), Reach::Never)
-            || earlier_exits.any(|exit| is_guarded(exit.block) && matches!(reach(exit.block), Reach::Always))
+        let earlier_exits = module[function].exits.iter().take_while(|exit| exit.span.end <= module[expr].span.start);
+        let passed =
+            earlier_exits.filter(|exit| is_guarded(exit.block)).map(|exit| reach(exit.block).map(|is_taken| !is_taken));
+        let answers: Vec<Option<bool>> = passed.chain([reach(module[expr].block)]).collect();
+        if answers.contains(&Some(false)) { Some(false) } else { answers.iter().all(Option::is_some).then_some(true) }
     }
 }

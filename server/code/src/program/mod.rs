@@ -397,6 +397,33 @@ impl Module {
         latest
     }
 
+    /// The function that returns this one.
+    pub fn maker_of(&self, function: FunctionId) -> Option<FunctionId> {
+        let outer = self[self[self[function].body].parent?].function?;
+        let is_it = |value: ExprId| match &self[value].kind {
+            ExprKind::Function(returned) => *returned == function,
+            ExprKind::Name(name) => *name == self[function].name,
+            _ => false,
+        };
+        self[outer].exits.iter().filter_map(|exit| exit.value).any(is_it).then_some(outer)
+    }
+
+    /// The name of the function whose result a callee is: `make` for `ask` after `ask = make()`.
+    pub fn maker_name(&self, callee: ExprId) -> Option<&str> {
+        let Expr { kind, span, block } = &self[callee];
+        let variable = match kind {
+            ExprKind::Call(maker, _) => return self.spelt_name(*maker),
+            ExprKind::Name(name) => self.variable_named(name, *block, span.start)?,
+            ExprKind::Attribute(_, name) => self.variable_in(self[self.class_around(*block)?].instance, name)?,
+            _ => return None,
+        };
+        if let ExprKind::Call(maker, _) = self[self[variable].changes.first()?.assigned()?].kind {
+            self.spelt_name(maker)
+        } else {
+            None
+        }
+    }
+
     pub fn expressions(&self) -> impl Iterator<Item = (ExprId, &Expr)> {
         (0..).map(ExprId).zip(&self.exprs)
     }

@@ -65,6 +65,15 @@ impl<'f> Project<'f> {
             .get(path.to_owned(), || Some(Arc::new(Module::parse(path, self.text(path)?, Language::of(path)?))))
     }
 
+    /// Those that were asked for and could not be read, in order.
+    pub(crate) fn faulty_modules(&self) -> Vec<Arc<Module>> {
+        let modules = self.known.modules.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut faulty: Vec<_> =
+            modules.values().filter_map(|cell| cell.get()?.clone()).filter(|it| it.fault.is_some()).collect();
+        faulty.sort_unstable_by(|one, other| one.path.cmp(&other.path));
+        faulty
+    }
+
     fn listing(&self, folder: &Path) -> Arc<FxHashMap<String, bool>> {
         let list = || if folder.starts_with(&self.root) { self.files.list(folder) } else { Vec::new() };
         self.known.listings.get(folder.to_owned(), || Arc::new(list().into_iter().collect()))
