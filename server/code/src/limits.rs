@@ -34,6 +34,8 @@ pub const LONGEST_JOINED: usize = 1 << 20;
 
 /// The wrappers that are followed from a site. Past them, the site is listed at the last, as unread.
 pub const MOST_CALLERS: usize = 4;
+/// The same from a literal that is in no request.
+pub const MOST_CALLERS_OF_LITERAL: usize = 2;
 /// The ways from one site to its callers. The rest are listed at their wrapper, as unread.
 pub const MOST_ROUTES: usize = 2_000;
 /// The sets of versions that one site is tried with. What the rest would change is not named.

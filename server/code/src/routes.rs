@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::eval::{Binding, Callee, ClassValue, Closure, Evaluator, Frame, Instance, Need, Place, Value};
-use crate::limits::{MOST_CALLERS, MOST_STEPS_IN_CALL};
+use crate::limits::{MOST_CALLERS, MOST_CALLERS_OF_LITERAL, MOST_STEPS_IN_CALL};
 use crate::program::{BlockId, BlockKind, ClassId, ExprId, ExprKind, Module};
 use crate::reader::Gap;
 use crate::review::{self, Reviewed, SettingsFor};
@@ -222,9 +222,9 @@ impl Route {
             _ => false,
         };
         let is_followed = |hop: &Hop| std::ptr::eq(&*hop.wrapper.module, need.module) && hop.wrapper.callee == need.of;
-        let is_far_from_certain = self.hops.iter().rev().skip(1).any(|hop| hop.is_doubtful);
-        !is_far_from_certain
-            && self.hops.len() < MOST_CALLERS
+        // Adapters fill libraries with such literals, and a request that sends one is a site of its own.
+        let is_literal = matches!(self.module[self.site].kind, ExprKind::Object(_));
+        self.hops.len() < if is_literal { MOST_CALLERS_OF_LITERAL } else { MOST_CALLERS }
             && std::ptr::eq(&**module, need.module)
             && module.blocks_around(block).any(is_it)
             && !self.hops.iter().any(is_followed)

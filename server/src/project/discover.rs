@@ -13,6 +13,7 @@ pub(super) fn kind_by_name(path: &Path) -> Option<&'static str> {
     match path.file_name()?.to_str()? {
         "package.json" => Some("an npm package manifest"),
         "package-lock.json" => Some("an npm lock file"),
+        "pnpm-lock.yaml" => Some("a pnpm lock file"),
         "composer.json" => Some("a Composer package manifest"),
         name if name.starts_with("tsconfig.") || name.starts_with("jsconfig.") => Some("a TypeScript config"),
         _ => None,

@@ -272,7 +272,7 @@ fn likeness(value: Value<'_>) -> (Identity<'_>, Option<Callee>) {
     match value.root() {
         Value::Unknown(cause) if cause.annotation.is_none() && value.opening().is_none() => {
             let module = cause.need.map_or(0, |need| std::ptr::from_ref(need.module).addr());
-            let name = value.as_call().map_or(value, |call| call.callee).name().unwrap_or_default();
+            let name = value.as_call().map_or(value, |call| call.callee).name();
             (
                 (std::mem::discriminant(&value), module + usize::from(cause.is_conjecture), name),
                 cause.need.map(|need| need.of),

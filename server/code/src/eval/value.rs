@@ -298,11 +298,12 @@ impl<'a> Value<'a> {
             Self::Module(it) => address(it),
             Self::Term(it) => address(it),
         };
-        (std::mem::discriminant(&self), address, text)
+        (std::mem::discriminant(&self), address, (!text.is_empty()).then_some(text))
     }
 }
 
-pub type Identity<'a> = (std::mem::Discriminant<Value<'a>>, usize, &'a str);
+/// It has no text rather than an empty one, which glibc is very slow to compare.
+pub type Identity<'a> = (std::mem::Discriminant<Value<'a>>, usize, Option<&'a str>);
 
 impl<'a> Frame<'a> {
     pub fn at(&self, span: Span) -> Place<'a> {
