@@ -18,7 +18,7 @@ use schema_lsp_core::provider::names::{choose, sent_names};
 use schema_lsp_core::provider::openai::Packaging;
 use schema_lsp_core::provider::{Contents, Found};
 use schema_lsp_core::rules::{self, Severity};
-use schema_lsp_core::syntax::{LineColumn, Lines, Node, Notation, Quoted, Span, pointer, printable};
+use schema_lsp_core::syntax::{LineColumn, Lines, Node, Notation, Quoted, Span, printable};
 
 /// Fails if there is nothing to convert, with `exit` where lines do not parse.
 pub(super) fn contents_of<'l>(loaded: &'l Loaded<'_>, exit: Exit) -> Result<Contents<'l>, Stop> {
@@ -53,10 +53,7 @@ pub fn convert(options: &args::Convert, workspace: &Workspace) -> Result<Exit, S
     stdout.flush()?;
     for &key in conversions.iter().flat_map(|conversion| &conversion.emptied) {
         let file = loaded.document.file_of(key);
-        // `"key": false` is how an author forbids a key on purpose.
-        if !pointer::descend(&file.root, key).last().is_some_and(|step| step.node().is_false()) {
-            note(&format!("warning: {}#{}: {EMPTIED}", file.name, loaded.document.pointer(key)));
-        }
+        note(&format!("warning: {}#{}: {EMPTIED}", file.name, loaded.document.pointer(key)));
     }
     let residuals: usize = conversions.iter().map(|conversion| conversion.residuals.len()).sum();
     let decoding = match (conversions.iter().any(|conversion| !conversion.reshapes.is_empty()), residuals) {

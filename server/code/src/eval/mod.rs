@@ -7,6 +7,7 @@ mod changes;
 mod classes;
 mod collections;
 mod imports;
+mod instances;
 mod operators;
 mod value;
 mod variables;
