@@ -23,6 +23,16 @@ def vscode_json_server() -> Path:
     return provide("VSCODE_JSON_SERVER", PEERS / "node_modules/.bin/vscode-json-language-server", install)
 
 
+def ruff() -> Path:
+    install = [sys.executable, "-m", "pip", "install", "--target", str(PEERS / "ruff"), "ruff==0.17.8"]
+    return provide("RUFF_BINARY", PEERS / "ruff/bin/ruff", install)
+
+
+def oxlint() -> Path:
+    install = ["npm", "install", "--prefix", str(PEERS), "oxlint@1.100.0"]
+    return provide("OXLINT_BINARY", PEERS / "node_modules/.bin/oxlint", install)
+
+
 def plain_validate() -> Path:
     build = ["cargo", "build", "--release", "--locked", "--example", "plain_validate"]
     target = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))

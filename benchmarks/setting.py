@@ -8,10 +8,18 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class Setting:
-    corpus: Path
+    given_corpus: Path | None
     scratch: Path
     seed: int
     rounds: int
+    applications: list[Path]
+    examples: list[Path]
+
+    @property
+    def corpus(self) -> Path:
+        if self.given_corpus is None:
+            raise SystemExit("this section needs the corpus; tests/conformance/README.md says how to get it")
+        return self.given_corpus
 
     def random(self) -> random.Random:
         return random.Random(self.seed)
