@@ -1,5 +1,5 @@
 name: schema-lsp
-description: Check JSON Schemas against OpenAI's strict mode, and annotate the findings
+description: Check JSON Schemas and Pydantic and Zod models against OpenAI's strict mode, and annotate the findings
 
 inputs:
   paths:
