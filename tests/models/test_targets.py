@@ -91,7 +91,6 @@ def test_a_directive_hides_only_its_own_rule(project: Project, flag: str) -> Non
     assert "unsupported-format" in rules(project.check(flag, FILE_FOR[flag]))
 
 
-@pytest.mark.xfail(strict=True, reason="the walk knows only the findings of the sites that it reads")
 @pytest.mark.parametrize("flag", FILE_FOR)
 def test_a_walk_does_not_call_a_directive_unused_that_the_flag_uses(project: Project, flag: str) -> None:
     project.write(FILE_FOR[flag], model(flag, "Order", beside=f"{COMMENT[flag]} {IGNORE}"))

@@ -1,5 +1,6 @@
 //! Searches the project for the uses of wrappers.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use aho_corasick::{AhoCorasick, MatchKind};
@@ -25,7 +26,11 @@ pub fn follow(project: &Project<'_>, waiting: Vec<Outcome>, settings: SettingsFo
         by_name.entry(wrapper.name()).or_default().push(index);
     }
     let languages = waiting.iter().filter_map(|outcome| Some(outcome.next.as_ref()?.0.module.language)).collect();
-    let modules = modules_that_call(project, &by_name, &languages, guard);
+    // How a test calls a wrapper says nothing about the program's provider or mode.
+    let wants_schema =
+        |name: &str| by_name[name].iter().any(|&index| matches!(waiting[index].next, Some((_, Gap::Schema))));
+    let is_wanted = |name: &str, path: &Path| !project.is_test(path) || wants_schema(name);
+    let modules = modules_that_call(project, &by_name, &languages, is_wanted, guard);
     // A call of an abstract method is certain to reach the only one of its name that does anything.
     let mut definitions = FxHashMap::<&str, usize>::default();
     for function in modules
@@ -44,6 +49,9 @@ pub fn follow(project: &Project<'_>, waiting: Vec<Outcome>, settings: SettingsFo
                 else {
                     continue;
                 };
+                if gap != Gap::Schema && project.is_test(&module.path) {
+                    continue;
+                }
                 evaluator.refuel();
                 let frame = evaluator.enter(evaluator.keep_module(module.clone()), usage.block(module), None);
                 let Some((_, fit)) =
@@ -92,25 +100,29 @@ fn modules_that_call(
     project: &Project<'_>,
     names: &IndexMap<&str, Vec<usize>>,
     languages: &FxHashSet<Language>,
+    is_wanted: impl Fn(&str, &Path) -> bool + Sync,
     guard: &Guard,
 ) -> Vec<Arc<Module>> {
     let Ok(finder) = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(names.keys()) else {
         return Vec::new();
     };
     let is_word_byte = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$');
-    let mentions = |text: &[u8]| {
+    let mentions = |text: &[u8], path: &Path| {
         finder.find_iter(text).any(|hit| {
             let (before, after) = (&text[..hit.start()], &text[hit.end()..]);
             // A call, an import under another name, or a base class.
             let is_use = [&b"("[..], b"<", b"[", b"?.", b" as ", b" ="].iter().any(|sign| after.starts_with(sign))
                 || text[hit.start()].is_ascii_uppercase();
-            is_use && !before.last().is_some_and(is_word_byte) && !after.first().is_some_and(is_word_byte)
+            is_use
+                && !before.last().is_some_and(is_word_byte)
+                && !after.first().is_some_and(is_word_byte)
+                && names.get_index(hit.pattern().as_usize()).is_some_and(|(name, _)| is_wanted(name, path))
         })
     };
     let parsed = |path: &std::path::PathBuf| {
         Language::of(path).filter(|language| languages.contains(language))?;
         guard.run(path, || {
-            project.text(path).filter(|text| mentions(text.as_bytes())).and_then(|_| project.module(path))
+            project.text(path).filter(|text| mentions(text.as_bytes(), path)).and_then(|_| project.module(path))
         })
     };
     project.sources.par_iter().filter_map(parsed).collect()

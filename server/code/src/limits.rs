@@ -19,7 +19,7 @@ pub const DEEPEST_CALL: usize = 24;
 pub const MOST_STEPS: usize = 500_000;
 /// Those for the condition of a branch, and for a callee that might change its argument. Either may lead into all
 /// the rest of the program, and neither is part of a schema.
-pub const MOST_STEPS_ASIDE: usize = 100;
+pub const MOST_STEPS_ASIDE: usize = 40;
 /// Those for the client of a call, and for what a call of the program's own function returns.
 pub const MOST_STEPS_IN_CALL: usize = 1_000;
 /// What each element adds to that, where a function goes through a list.

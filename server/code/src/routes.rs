@@ -176,7 +176,7 @@ impl Route {
             !it.site.is_unread
                 && (!it.findings.is_empty()
                     || it.site.provider == crate::Provider::Unknown
-                    || it.site.strict != Some(true) && it.site.provider <= crate::Provider::PerhapsOpenAi)
+                    || it.site.strict.is_none() && it.site.provider <= crate::Provider::PerhapsOpenAi)
         };
         let is_worth_it = |gap: Gap| match gap {
             Gap::Schema => true,

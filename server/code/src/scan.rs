@@ -159,7 +159,11 @@ fn apply_directives(report: &mut Report, modules: &[Arc<Module>]) {
         used.extend(at_sites.iter().chain([&at_field]).flatten().copied());
         at_field.is_none() && at_sites.iter().any(Option::is_none)
     });
-    for module in modules.iter().filter(|module| !module.directives.is_empty()) {
+    // In a file that has no part in what was checked, a directive may be for `--python` or `--zod`.
+    let checked = report.sites.iter().filter(|site| site.is_checked());
+    let involved: FxHashSet<&PathBuf> =
+        checked.flat_map(|site| site.files.iter().chain([&site.location.path])).collect();
+    for module in modules.iter().filter(|module| !module.directives.is_empty() && involved.contains(&module.path)) {
         for (_, directive) in
             module.directives.iter().enumerate().filter(|(index, _)| !used.contains(&(&module.path, *index)))
         {

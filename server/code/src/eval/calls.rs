@@ -15,6 +15,11 @@ pub enum Binding<'a> {
 impl<'a> Evaluator<'a> {
     pub fn call(&self, callee: Value<'a>, arguments: &'a Collection<'a>, place: Place<'a>) -> Value<'a> {
         self.for_each_option(callee, |option| match option.unindexed() {
+            // With so few steps left, it would come to nothing.
+            Value::Function(_) if self.last_step.get() < self.steps.get() + MOST_STEPS_ASIDE => {
+                self.steps.set(self.steps.get().max(self.last_step.get() + 1));
+                self.unknown(place, TOO_MANY_STEPS)
+            }
             Value::Function(closure) => {
                 self.within(MOST_STEPS_IN_CALL, || self.result(self.frame_for(closure, arguments), place))
             }
@@ -89,7 +94,7 @@ impl<'a> Evaluator<'a> {
         let arguments = frame.arguments.unwrap_or_else(|| {
             let constructed = module[function].class.filter(|_| module[function].kind == FunctionKind::Constructor);
             let need = Some(Need { module, of: constructed.map_or(Callee::Function(function), Callee::Class) });
-            let reason = "it is a parameter, and no call that gives it was found";
+            let reason = "it is a parameter, and no call that gives it was found within four wrappers";
             let cause = Unknown { place, reason, need, is_conjecture: false, annotation: None };
             self.collection(&[Item::spread(Value::Unknown(self.keep(cause)), place)], place)
         });

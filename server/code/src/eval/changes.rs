@@ -27,11 +27,7 @@ impl<'a> Evaluator<'a> {
         context: impl FnOnce() -> (Reach<'a>, &'a Frame<'a>),
     ) -> Value<'a> {
         let is_set = matches!(change.kind, ChangeKind::Assign(_));
-        let is_data = |option: Value<'a>| match option {
-            Value::List(_) | Value::Object(_) => true,
-            Value::Unknown(unknown) => is_set && unknown.annotation.is_none(),
-            _ => builtins::is_generated_data(option),
-        };
+        let is_data = |option: Value<'a>| can_change(option) && (is_set || !matches!(option, Value::Unknown(_)));
         if !value.options().any(is_data) {
             return value;
         }
@@ -203,6 +199,15 @@ impl<'a> Evaluator<'a> {
         let mut changes = module[module.holder_of(literal)?].changes.iter().filter(|change| !only_grows(change));
         let change = changes.find(|change| self.is_in_place(module, change, MOST_HANDOVERS))?;
         Some(self.unknown(Place { module, span: change.span }, CHANGED))
+    }
+}
+
+/// Whether it is data, whose changes matter.
+pub(super) fn can_change(value: Value<'_>) -> bool {
+    match value {
+        Value::List(_) | Value::Object(_) => true,
+        Value::Unknown(unknown) => unknown.annotation.is_none(),
+        _ => builtins::is_generated_data(value),
     }
 }
 

@@ -118,6 +118,17 @@ impl<'a> Evaluator<'a> {
 
     /// The values of a Python enum, by name.
     pub fn enum_members(&self, class: &'a ClassValue<'a>) -> Option<&'a Collection<'a>> {
+        if let Some(&known) = self.enums.borrow().get(&std::ptr::from_ref(class)) {
+            return known;
+        }
+        let members = self.read_enum(class);
+        if !self.is_spent() {
+            self.enums.borrow_mut().insert(class, members);
+        }
+        members
+    }
+
+    fn read_enum(&self, class: &'a ClassValue<'a>) -> Option<&'a Collection<'a>> {
         let (written, frame) = (class.written(), class.frame);
         let ancestors = (frame.module.language == Language::Python && !written.arguments.is_empty())
             .then(|| self.ancestors(class))?;

@@ -41,6 +41,7 @@ pub struct Evaluator<'a> {
     open_frames: ByFrame<'a, FunctionId, &'a Frame<'a>>,
     module_frames: RefCell<FxHashMap<*const Module, &'a Frame<'a>>>,
     attributes: RefCell<FxHashMap<(*const Instance<'a>, &'a str), Option<Value<'a>>>>,
+    enums: RefCell<FxHashMap<*const ClassValue<'a>, Option<&'a Collection<'a>>>>,
     depth: Cell<usize>,
     call_depth: Cell<usize>,
     steps: Cell<usize>,
@@ -56,7 +57,7 @@ type ByFrame<'a, K, V> = RefCell<FxHashMap<(*const Frame<'a>, K), V>>;
 
 impl<'a> Evaluator<'a> {
     pub fn new(project: &'a Project<'a>, arena: &'a Arena) -> Self {
-        let (values, open_frames, module_frames, attributes, depth, call_depth, steps, changing_calls) =
+        let (values, open_frames, module_frames, attributes, enums, depth, call_depth, steps, changing_calls) =
             Default::default();
         let last_step = Cell::new(MOST_STEPS);
         Self {
@@ -66,6 +67,7 @@ impl<'a> Evaluator<'a> {
             open_frames,
             module_frames,
             attributes,
+            enums,
             depth,
             call_depth,
             steps,

@@ -49,9 +49,10 @@ impl<'a> Evaluator<'a> {
     fn variable(&self, id: VariableId, reading: Reading<'a>, place: Place<'a>) -> Value<'a> {
         let (module, variable) = (reading.frame.module, &reading.frame.module[id]);
         let above = variable.changes.partition_point(|change| change.span.end <= reading.offset);
-        let is_last_word =
-            |change: &Change| change.assigned().is_some() && matches!(self.reach(change, reading), Reach::Always);
-        let last_word = variable.changes[..above].iter().rposition(is_last_word);
+        let assignments = &variable.assignments[..];
+        let assigned_above = assignments[..assignments.partition_point(|&at| at < above)].iter().copied();
+        let last_word =
+            assigned_above.rev().find(|&at| matches!(self.reach(&variable.changes[at], reading), Reach::Always));
         // What is assigned anew on each way here has none of the changes below, not even those of a loop's last round.
         let surroundings = |block: BlockId| {
             (module[block].function, module.blocks_around(block).find(|&it| matches!(module[it].kind, BlockKind::Loop)))
@@ -59,11 +60,18 @@ impl<'a> Evaluator<'a> {
         let is_fresh =
             last_word.is_some_and(|at| surroundings(variable.changes[at].block) == surroundings(reading.block));
         let mut held: Option<Value<'a>> = None;
-        for change in &variable.changes[last_word.unwrap_or(0)..if is_fresh { above } else { variable.changes.len() }] {
+        let (mut next, end) = (last_word.unwrap_or(0), if is_fresh { above } else { variable.changes.len() });
+        while let Some(change) = variable.changes[..end].get(next) {
+            next += 1;
             if self.is_spent() {
                 return self.unknown(place, TOO_MANY_STEPS);
             }
             let Some(assigned) = change.assigned() else {
+                // A client or a class is handed on all the time, and is still what it was.
+                if !held.is_some_and(|value| value.options().any(super::changes::can_change)) {
+                    next = assignments.get(assignments.partition_point(|&at| at < next)).copied().unwrap_or(end);
+                    continue;
+                }
                 held = held.map(|value| {
                     self.after_change(value, change, || (self.reach(change, reading), self.frame_of(change, reading)))
                 });

@@ -189,7 +189,13 @@ impl Builder {
     pub fn declare(&mut self, block: BlockId, name: &str) -> VariableId {
         let Module { names, variables, .. } = &mut self.module;
         *names.entry((block, name.into())).or_insert_with(|| {
-            variables.push(Variable { name: name.into(), block, changes: Vec::new(), annotation: None });
+            variables.push(Variable {
+                name: name.into(),
+                block,
+                changes: Vec::new(),
+                assignments: Box::default(),
+                annotation: None,
+            });
             VariableId(variables.len() as u32 - 1)
         })
     }
@@ -278,7 +284,9 @@ impl Builder {
         let Module { variables, held_values, exprs, .. } = &mut self.module;
         for (id, variable) in (0..).map(VariableId).zip(variables) {
             variable.changes.sort_by_key(|change| change.span.end);
-            if variable.changes.iter().any(|change| change.assigned().is_none()) {
+            variable.assignments =
+                (0..variable.changes.len()).filter(|&at| variable.changes[at].assigned().is_some()).collect();
+            if variable.assignments.len() < variable.changes.len() {
                 let values = variable.changes.iter().filter_map(Change::assigned).map(|value| &exprs[value.0 as usize]);
                 let literals = values.filter(|value| matches!(value.kind, ExprKind::List(_) | ExprKind::Object(_)));
                 held_values.extend(literals.map(|value| (value.span, id)));

@@ -31,12 +31,12 @@ impl Language {
     /// `None` for a file that is no program, or that only declares types.
     pub fn of(path: &Path) -> Option<Self> {
         let (stem, extension) = path.file_name()?.to_str()?.rsplit_once('.')?;
-        match extension {
-            "py" | "ipynb" => Some(Self::Python),
-            "ts" | "mts" | "cts" if stem.ends_with(".d") => None,
-            "ts" | "tsx" | "mts" | "cts" | "js" | "jsx" | "mjs" | "cjs" => Some(Self::JavaScript),
-            _ => None,
+        let is = |known: &[&str]| known.iter().any(|it| extension.eq_ignore_ascii_case(it));
+        if is(&["py", "ipynb"]) {
+            return Some(Self::Python);
         }
+        (is(&["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"]) && !stem.ends_with(".d"))
+            .then_some(Self::JavaScript)
     }
 }
 
@@ -218,6 +218,8 @@ pub struct Variable {
     pub block: BlockId,
     /// In the order of the text.
     pub changes: Vec<Change>,
+    /// The positions of the changes that give it a new value.
+    pub assignments: Box<[usize]>,
     pub annotation: Option<ExprId>,
 }
 
@@ -328,7 +330,7 @@ impl Module {
     /// A file that cannot be read gives an empty module with a [`Self::fault`].
     pub fn parse(path: &Path, text: Arc<String>, language: Language) -> Self {
         let mut builder = builder::Builder::new(path, text.clone(), language);
-        let is_notebook = path.extension().is_some_and(|extension| extension == "ipynb");
+        let is_notebook = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ipynb"));
         match refusal(&text, is_notebook) {
             Some(reason) => builder.fault(Span::NOWHERE, reason),
             None if is_notebook => notebook::read(&text, &mut builder),

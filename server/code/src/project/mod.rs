@@ -74,6 +74,16 @@ impl<'f> Project<'f> {
         faulty
     }
 
+    pub(crate) fn is_test(&self, path: &Path) -> bool {
+        let mut names = path.strip_prefix(&self.root).unwrap_or(path).iter().filter_map(|name| name.to_str());
+        names.any(|name| {
+            matches!(name, "test" | "tests" | "__tests__")
+                || name.starts_with("test_")
+                || name.contains(".test.")
+                || name.contains(".spec.")
+        })
+    }
+
     fn listing(&self, folder: &Path) -> Arc<FxHashMap<String, bool>> {
         let list = || if folder.starts_with(&self.root) { self.files.list(folder) } else { Vec::new() };
         self.known.listings.get(folder.to_owned(), || Arc::new(list().into_iter().collect()))

@@ -9,6 +9,7 @@ use crate::cli::args::Check;
 use crate::cli::input::{is_stdin, unreadable};
 use crate::project::{Workspace, code, discover};
 use schema_lsp_code::Language;
+use schema_lsp_core::syntax::printable;
 
 pub struct Candidate {
     pub path: PathBuf,
@@ -48,6 +49,11 @@ pub fn find(
                 candidates.extend(files.into_iter().map(Candidate::walked));
                 unread.extend(failures);
             }
+            Err(_) if let Some((file, _)) = code::model_in(path) => unread.push(format!(
+                "{} names a model, which is checked where it is sent: name {}, or `preview` the model",
+                printable(&path.to_string_lossy()),
+                printable(&file.to_string_lossy())
+            )),
             Err(error) if !is_stdin(path) => unread.push(unreadable(path, &error)),
             _ if let Some(file) = code_at(path, options) => wanted.add_file(workspace.absolute(file), workspace),
             _ => candidates.push(Candidate { path: path.clone(), is_named: true, is_plain_file: false }),

@@ -48,7 +48,7 @@ fn gaps(sites: &[Site], options: &Check) -> Vec<String> {
     let unread = count(|site| site.profile.is_some() && site.is_unread);
     let clauses = [
         (in_part, "checked only in part"),
-        (unread, "not checked, as the code does not spell it out"),
+        (unread, "not checked, as nothing of it could be read"),
         (count(|site| site.profile.is_none()), "not checked, as the provider is another or is not known"),
     ];
     let clauses =

@@ -47,7 +47,9 @@ impl Summary {
 
     pub fn why_empty(&self) -> &'static str {
         match self.code.sites {
-            0 => "no schema was found, so nothing was checked: name a JSON file to check it as one",
+            0 => {
+                "no schema was found, so nothing was checked: a model counts where code sends it, and a JSON file when it is named"
+            }
             _ => "no schema that was found could be checked: `--list-schemas` says why",
         }
     }
