@@ -4,6 +4,7 @@ mod support;
 
 mod bad_input;
 mod check;
+mod code_sdks;
 mod codec;
 mod config;
 mod convert;

@@ -47,9 +47,17 @@ pub fn for_finding(kind: &Kind, language: Language) -> Option<&'static str> {
             "make the recursive model a field of another `BaseModel`",
             "remove the `id` from the root's `.meta()`, or make it a field of another `z.object()`",
         ),
+        Kind::RefElsewhere { .. } => (
+            "use the model itself as the field's type",
+            "the converter points at the first use of a shared or recursive object, so make a new one for each use, or use Zod 4",
+        ),
+        Kind::DanglingRef { .. } => (
+            "make the type a field of a `BaseModel`, and send that",
+            "the SDK nests this schema under `elements` with its definitions, so send `z.object({ items: z.array(…) })` as an object",
+        ),
         Kind::AllOf { .. } => (
             "declare all the fields in one model, or inherit them",
-            "write one schema, with `.extend()` in place of `.and()` or `z.intersection()`, and one `.regex()` in place of several string checks",
+            "write one schema, with `.extend()` in place of `.and()` or `z.intersection()`, and one `.regex()` in place of several string checks; the AI SDK 6 also wraps a tool's `z.lazy()` and a schema with an `id` in one",
         ),
         Kind::RefSiblings { .. } => (
             "remove the field's default and `Field(…)` arguments, and describe the type in its class's docstring",

@@ -28,6 +28,10 @@ pub enum Repair {
     OneOfAsAnyOf,
     /// Moves a `$ref` with siblings into a one-branch `anyOf`.
     WrapDescribedRef,
+    /// The same, where the siblings are only Zod's metadata.
+    WrapRefWithMetadata,
+    /// Makes a union of an `enum` whose values have several types.
+    SplitMixedEnum,
     /// Replaces a `$ref` with siblings by its target.
     InlineDescribedRefs(OnRecursion),
     /// Replaces every `$ref`, and one that leads back with `{}`.
@@ -42,6 +46,7 @@ pub enum Repair {
 pub enum OnRecursion {
     Throw,
     Wrap,
+    Keep,
 }
 
 pub fn apply(reader: &Reader<'_, '_>, mut schema: Node, repairs: &[Repair]) -> Node {
@@ -124,6 +129,20 @@ fn apply_to(reader: &Reader<'_, '_>, node: &mut Node, repair: Repair, root: &Nod
         Repair::DropIf(keyword, test) if node.text(keyword).is_some_and(test) => drop(node.remove(keyword)),
         Repair::OneOfAsAnyOf if !node.has(AnyOf) => node.rename(OneOf, AnyOf),
         Repair::WrapDescribedRef if is_described_ref(node) => wrap_reference(node),
+        Repair::WrapRefWithMetadata
+            if is_described_ref(node)
+                && !node.has(Defs)
+                && !node.has(DefaultValue)
+                && node.field("readOnly").is_none() =>
+        {
+            wrap_reference(node)
+        }
+        Repair::SplitMixedEnum if node.has(Enum) && !node.has(Type) => {
+            let branch =
+                |value: &Node| super::object([("type", Types::of_value(value).to_node()), ("const", value.clone())]);
+            node.set(AnyOf, Node::array(node.list(Enum).iter().map(branch).collect::<Vec<_>>()));
+            node.remove(Enum);
+        }
         Repair::ThrowIf(sdk, test)
             if !reader.is_stand_in(node)
                 && let Some(what) = test(node) =>
@@ -234,6 +253,7 @@ impl Inliner<'_, '_, '_> {
         match (self.definition(&reference), self.on_recursion) {
             (Some(target), _) => inline(node, &target),
             (None, _) if !self.finished.contains_key(&reference) => {}
+            (None, Some(OnRecursion::Keep)) => {}
             (None, Some(OnRecursion::Wrap)) => wrap_reference(node),
             (None, Some(OnRecursion::Throw)) => {
                 let message = "the SDK inlines a model whose field has a default or a description, and this one holds \

@@ -151,6 +151,14 @@ impl<'a> Generator<'_, '_, 'a> {
         let (reader, (package, name)) = (self.reader, library_name(call.callee)?);
         let mut node = match (package, name) {
             ("typing", "NewType") => return Some(self.annotation(reader.positional(call.arguments, 1), scope)),
+            ("typing", "TypeAliasType") if call.arguments.get("type_params").is_none() => {
+                let (name, target) =
+                    (reader.argument(call.arguments, 0, "name").text()?, reader.argument(call.arguments, 1, "value"));
+                let place = literal::opening(call.place);
+                return Some(self.define((annotation.identity(), String::new()), name, place, |it, _| {
+                    it.annotation(target, &Scope::at(place))
+                }));
+            }
             ("pydantic", "create_model") => return Some(self.created_model(call, annotation)),
             ("pydantic", "conlist" | "conset" | "confrozenset") => {
                 self.array(reader.argument(call.arguments, 0, "item_type"), name != "conlist", scope)

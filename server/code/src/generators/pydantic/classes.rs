@@ -71,6 +71,8 @@ pub fn class_kind<'a>(reader: &Reader<'_, 'a>, annotation: Value<'a>) -> Option<
 struct Body<'a> {
     fields: IndexMap<&'a str, Declared<'a>>,
     config: FieldInfo<'a>,
+    /// The annotation of `__pydantic_extra__`.
+    extras: Option<(Value<'a>, Scope<'a>)>,
     classes: usize,
 }
 
@@ -189,6 +191,16 @@ impl<'a> Generator<'_, '_, 'a> {
                 self.configure(reader.final_value(frame, variable, scope.place), body);
             }
         }
+        for field in &written.fields {
+            let annotation = match (field.name.as_str(), field.annotation, field.value) {
+                ("__pydantic_extra__", Some(annotation), _) => reader.value(frame, annotation),
+                ("__annotations__", _, Some(all)) if let Value::Object(all) = reader.value(frame, all) => {
+                    reader.field(all, "__pydantic_extra__")
+                }
+                _ => continue,
+            };
+            body.extras = arguments_of(reader, annotation).get(1).map(|&values| (values, scope.clone()));
+        }
         let is_private = |name: &str| {
             matches!(kind, ClassKind::Model | ClassKind::RootModel) && name.starts_with('_') || name == "model_config"
         };
@@ -244,7 +256,7 @@ impl<'a> Generator<'_, '_, 'a> {
 
     fn finish(
         &mut self,
-        Body { mut fields, config, .. }: Body<'a>,
+        Body { mut fields, config, extras, .. }: Body<'a>,
         kind: ClassKind,
         place: crate::eval::Place<'a>,
     ) -> Node {
@@ -260,7 +272,9 @@ impl<'a> Generator<'_, '_, 'a> {
             ClassKind::RootModel => {
                 let Some(root) = node.table(Properties).first() else { return Node::object([]) };
                 node = root.value.clone().at(root.key_span);
-                node.take(schema_lsp_core::syntax::Keywords::of(&[Title]));
+                if node.text(Title) == Some("Root") {
+                    node.remove(Title);
+                }
             }
             ClassKind::NamedTuple => {
                 node = tuple(
@@ -270,7 +284,14 @@ impl<'a> Generator<'_, '_, 'a> {
             }
             _ => match config.get("extra").map(|extra| (extra.text().or(extra.imported_name()), extra)) {
                 Some((Some("forbid"), _)) => put(&mut node, "additionalProperties", false),
-                Some((Some("allow"), _)) => put(&mut node, "additionalProperties", true),
+                Some((Some("allow"), _)) => {
+                    let values = extras.map(|(values, scope)| self.annotation(values, &scope));
+                    put(
+                        &mut node,
+                        "additionalProperties",
+                        values.filter(|it| !it.members().is_empty()).unwrap_or(true.into()),
+                    );
+                }
                 Some((None, extra)) => node.push(reader.unread_note(
                     extra,
                     place,

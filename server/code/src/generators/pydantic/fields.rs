@@ -219,6 +219,7 @@ impl<'a> Generator<'_, '_, 'a> {
     ) -> Node {
         let (mut properties, mut required, mut notes) =
             (indexmap::IndexMap::new(), indexmap::IndexSet::new(), Vec::new());
+        let is_copied = std::mem::take(&mut self.copies_next_object);
         for (name, field) in fields {
             let (reader, scope) = (self.reader, &field.scope);
             let mut info = FieldInfo {
@@ -227,6 +228,9 @@ impl<'a> Generator<'_, '_, 'a> {
             };
             let annotation = self.unwrap(field.annotation, &mut info, scope);
             field.value.into_iter().for_each(|value| info.add_value(reader, value));
+            if is_copied {
+                info.said.retain(|(key, _)| !matches!(*key, "discriminator" | "json_schema_extra"));
+            }
             if info.is_hidden
                 || matches!(info.get("init"), Some(Value::Bool(false)))
                     && field.value.is_some_and(|it| it.is_from("dataclasses"))

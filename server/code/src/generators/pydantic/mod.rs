@@ -37,6 +37,27 @@ pub fn signature<'a>(
     Generator::run(reader, place, |generator| generator.signature(function, &is_hidden))
 }
 
+/// As [`schema`], for a model whose own fields an SDK copies with little more than their types and constraints.
+pub fn copied_schema<'a>(reader: &Reader<'_, 'a>, annotation: Value<'a>, place: Place<'a>) -> Node {
+    Generator::run(reader, place, |generator| {
+        generator.copies_next_object = true;
+        generator.annotation(annotation, &Scope::at(place))
+    })
+}
+
+/// The same for [`signature`].
+pub fn copied_signature<'a>(
+    reader: &Reader<'_, 'a>,
+    function: &'a Closure<'a>,
+    is_hidden: impl Fn(usize, Value<'a>) -> bool,
+) -> Node {
+    let place = function.frame.at(function.frame.module[function.function].name_span);
+    Generator::run(reader, place, |generator| {
+        generator.copies_next_object = true;
+        generator.signature(function, &is_hidden)
+    })
+}
+
 /// As Python names the type, such as `Page[Item]`.
 pub fn name_of<'a>(reader: &Reader<'_, 'a>, annotation: Value<'a>) -> Option<String> {
     let own = match annotation.unindexed() {
@@ -55,6 +76,7 @@ struct Generator<'r, 'e, 'a> {
     /// By what is defined and the schemas of its type arguments. The value is null while it is being built.
     definitions: IndexMap<(Identity<'a>, String), Member>,
     names: rustc_hash::FxHashSet<String>,
+    copies_next_object: bool,
 }
 
 /// What an annotation is read in.
@@ -75,7 +97,8 @@ impl<'a> Scope<'a> {
 
 impl<'r, 'e, 'a> Generator<'r, 'e, 'a> {
     fn run(reader: &'r Reader<'e, 'a>, place: Place<'a>, build: impl FnOnce(&mut Self) -> Node) -> Node {
-        let mut generator = Self { reader, definitions: IndexMap::new(), names: Default::default() };
+        let mut generator =
+            Self { reader, definitions: IndexMap::new(), names: Default::default(), copies_next_object: false };
         let root = build(&mut generator);
         let mut definitions: Vec<Member> = generator.definitions.into_values().collect();
         definitions.sort_by(|one, other| one.key.cmp(&other.key));

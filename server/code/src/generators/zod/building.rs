@@ -166,7 +166,8 @@ impl<'r, 'e, 'a> Builder<'r, 'e, 'a> {
             "number" => Kind::Number,
             "boolean" => Kind::Boolean,
             "null" => Kind::Null,
-            "any" | "unknown" => Kind::Any,
+            "any" => Kind::Any,
+            "unknown" => Kind::Unknown,
             "never" => Kind::Never,
             "json" => Kind::Json,
             "stringbool" => Kind::Pipe(new(Kind::String), new(Kind::Boolean)),
@@ -218,7 +219,10 @@ impl<'r, 'e, 'a> Builder<'r, 'e, 'a> {
             _ if formats::of(name).is_some() => return self.method(new(Kind::String), name, call),
             _ => return None,
         };
-        let schema = new(kind);
+        let mut schema = new(kind);
+        if is_third_version && call.callee.as_attribute().is_some_and(|(owner, _)| owner.name() == Some("coerce")) {
+            Rc::make_mut(&mut schema).checks.push(("coerce", Value::Absent));
+        }
         // Zod 3 takes a description among a schema's options.
         match call
             .arguments
@@ -272,6 +276,11 @@ impl<'r, 'e, 'a> Builder<'r, 'e, 'a> {
             ("transform", _) => new(Kind::Pipe(schema.clone(), new(Kind::Transform))),
             ("pipe", _) => new(Kind::Pipe(schema.clone(), self.schema(first(), place))),
             ("refine" | "superRefine", _) if schema.is_third_version => wrap(Wrapper::Refined, schema),
+            ("trim" | "toLowerCase" | "toUpperCase", Kind::String) if schema.is_third_version => {
+                let mut changed = kept();
+                changed.checks.push((name, Value::Absent));
+                Rc::new(changed)
+            }
             (
                 "refine" | "superRefine" | "overwrite" | "brand" | "openapi" | "trim" | "toLowerCase" | "toUpperCase"
                 | "normalize" | "slugify" | "finite",

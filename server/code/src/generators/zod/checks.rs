@@ -116,14 +116,12 @@ impl<'a> Generator<'_, '_, 'a> {
                     _ if is_third && known.third_name.is_some() || !self.options.stands_in_for_patterns => {
                         Pattern::None
                     }
+                    Pattern::WithBoth if is_third => Pattern::WithUnicodeProperty,
                     _ if is_third => Pattern::Plain,
                     _ if check == "email" && !reader.has(ZOD, Version(4, 6, 0)) => Pattern::WithLookahead,
                     pattern => pattern,
                 };
-                patterns.extend(
-                    (pattern != Pattern::None)
-                        .then(|| (if pattern == Pattern::Plain { "^.+$" } else { "^(?=.).+$" }).to_owned()),
-                );
+                patterns.extend(pattern.stand_in().map(str::to_owned));
                 continue;
             }
             let Some(name) =

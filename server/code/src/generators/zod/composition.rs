@@ -14,7 +14,7 @@ impl<'a> Generator<'_, '_, 'a> {
         let branches = options.iter().map(|option| self.node(option)).collect();
         let is_exclusive = match exclusion {
             Exclusion::None => false,
-            Exclusion::Xor => true,
+            Exclusion::Xor => self.options.plain_for.is_none(),
             Exclusion::ByTag => {
                 !schema.is_third_version && !self.options.tags_as_any_of && self.reader.has(ZOD, Version(4, 1, 13))
             }
@@ -30,12 +30,17 @@ impl<'a> Generator<'_, '_, 'a> {
         if let Some(unread) = parts.iter().find(|part| self.reader.is_stand_in(part)) {
             return unread.clone();
         }
+        if let Some(merged) = self.options.plain_for.and_then(|_| merged(&parts)) {
+            return merged;
+        }
         if schema.is_third_version {
             parts
                 .iter_mut()
                 .filter(|part| part.get(AdditionalProperties).is_some_and(Node::is_false))
                 .for_each(|part| drop(part.remove(AdditionalProperties)));
-        } else if let Some(merged) = merged_with_union(&parts).filter(|_| self.reader.has(ZOD, Version(4, 5, 0))) {
+        } else if let Some(merged) = merged_with_union(&parts)
+            .filter(|_| self.options.merges_intersections && self.reader.has(ZOD, Version(4, 5, 0)))
+        {
             return merged;
         }
         object([("allOf", Node::array(parts))])

@@ -15,6 +15,20 @@ pub enum Pattern {
     None,
     Plain,
     WithLookahead,
+    WithUnicodeProperty,
+    WithBoth,
+}
+
+impl Pattern {
+    pub fn stand_in(self) -> Option<&'static str> {
+        match self {
+            Self::None => None,
+            Self::Plain => Some("^.+$"),
+            Self::WithLookahead => Some("^(?=.).+$"),
+            Self::WithBoth => Some(r"^(?=.)\p{Emoji}+$"),
+            Self::WithUnicodeProperty => Some(r"^\p{Emoji}+$"),
+        }
+    }
 }
 
 /// By the name of its function or method.
@@ -49,7 +63,7 @@ pub fn of(method: &str) -> Option<Format> {
         "ipv6" => same("ipv6", Pattern::Plain),
         "time" => Format { name: None, pattern: Pattern::Plain, third_name: Some("time") },
         "jwt" => Format { name: Some("jwt"), pattern: Pattern::None, third_name: None },
-        "emoji" => Format { name: Some("emoji"), pattern: Pattern::WithLookahead, third_name: None },
+        "emoji" => Format { name: Some("emoji"), pattern: Pattern::WithBoth, third_name: None },
         _ => Format {
             name: Some(ONLY_NAMED.into_iter().find(|name| *name == method)?),
             pattern: Pattern::Plain,

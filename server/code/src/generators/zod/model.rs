@@ -30,6 +30,7 @@ pub enum Kind<'a> {
     Boolean,
     Null,
     Any,
+    Unknown,
     Never,
     Json,
     Literal(Vec<Value<'a>>),

@@ -1,7 +1,7 @@
 //! `@openai/agents`.
 
 use schema_lsp_core::schema::walk;
-use schema_lsp_core::syntax::Keyword::{ContentEncoding, Format};
+use schema_lsp_core::syntax::Keyword::{ContentEncoding, Format, OneOf, Pattern};
 use schema_lsp_core::syntax::Node;
 
 use super::{is_json_schema, openai};
@@ -10,7 +10,7 @@ use crate::generators::literal;
 use crate::generators::repairs::{self, Repair};
 use crate::generators::zod::{self, Options};
 use crate::project::{Package, Version};
-use crate::reader::Reader;
+use crate::reader::{Note, Reader};
 use crate::sdks::literals::Api;
 use crate::sdks::request::client_provider;
 use crate::sdks::{
@@ -25,6 +25,9 @@ pub const SDK: Sdk = Sdk {
 };
 
 const AGENTS: Package = Package::node("@openai/agents");
+const SDK_NAME: &str = "the Agents SDK";
+/// What the fallback throws on is not known of older versions.
+const MEASURED: Version = Version(0, 20, 0);
 const TOOL_REPAIRS: [Repair; 5] = [
     Repair::InlineRoot,
     Repair::CloseDeclared,
@@ -55,21 +58,14 @@ fn read<'a>(reader: &Reader<'_, 'a>, name: &'a str, call: Call<'a>) {
             channel.literal(reader, output, false, Api::Any);
             continue;
         }
-        let schema = repairs::apply(
-            reader,
-            generated(reader, output),
-            &[Repair::InlineRoot, Repair::RequireNullable, Repair::DropNullDefault],
-        );
-        // Where `openai` would throw, it is sent with `strict: false`.
-        let is_lax = walk::any_node(&schema, |node| {
-            openai::refused(node).is_some() || repairs::optional_properties(node).next().is_some()
-        });
+        let (schema, conversion) = generated(reader, output);
         let is_whole = !walk::any_node(&schema, |node| reader.notes_of(node).any(|note| note.hides_something()));
-        channel.format(
-            reader,
-            Payload::new(schema, (is_lax || is_whole).then_some(!is_lax))
-                .listed_as(variable_name(options, Some("outputType"))),
-        );
+        let payload = match conversion {
+            Conversion::Helper => Payload::new(schema, is_whole.then_some(true)),
+            Conversion::Fallback => Payload::new(schema, Some(false)),
+            Conversion::Other => Payload::new(repaired(reader, schema), is_whole.then_some(true)),
+        };
+        channel.format(reader, payload.listed_as(variable_name(options, Some("outputType"))));
     }
     // A tool is listed where it is made, so an agent only matters where it is not OpenAI's.
     for (_, tool) in tools_in(
@@ -102,12 +98,67 @@ fn provider_of<'a>(reader: &Reader<'_, 'a>, model: Value<'a>) -> Provider {
     }
 }
 
-fn generated<'a>(reader: &Reader<'_, 'a>, value: Value<'a>) -> Node {
+/// What made a schema.
+enum Conversion {
+    /// That of `openai`.
+    Helper,
+    /// The SDK's own, for an object that the helper throws on.
+    Fallback,
+    Other,
+}
+
+fn generated<'a>(reader: &Reader<'_, 'a>, value: Value<'a>) -> (Node, Conversion) {
     if is_json_schema(value) {
-        literal::json(reader, value, reader.site)
-    } else {
-        zod::schema(reader, value, reader.site, Options { tags_as_any_of: true, ..Options::OUTPUT })
+        return (literal::json(reader, value, reader.site), Conversion::Other);
     }
+    let options = Options { tags_as_any_of: true, omits_any_items: false, ..Options::OUTPUT };
+    let generate = |options| zod::schema(reader, value, reader.site, options);
+    if zod::is_no_object(reader, value, reader.site) {
+        let mut schema = generate(Options { is_input: true, ..options });
+        if repairs::is_object(&schema)
+            && zod::is_third_version(reader, value, reader.site)
+            && reader.has(AGENTS, MEASURED)
+        {
+            schema = reader.throws(format!(
+                "{SDK_NAME} takes only a `z.object()` of Zod 3, with nothing around it: check the rest after parsing"
+            ));
+        }
+        return (schema, Conversion::Other);
+    }
+    let schema = repairs::apply(
+        reader,
+        generate(Options { refuses_effects: Some(SDK_NAME), ..options }),
+        &[Repair::InlineRoot, Repair::RequireNullable, Repair::DropNullDefault],
+    );
+    let throws = |node: &Node| reader.notes_of(node).any(|note| matches!(note, Note::Throws { .. }));
+    let is_refused = |node: &Node| {
+        throws(node)
+            || node.has(OneOf)
+            || openai::refused(node).is_some()
+            || repairs::optional_properties(node).next().is_some()
+    };
+    if !walk::any_node(&schema, is_refused) {
+        // What was not read may bring on the fallback, which sends no checks.
+        let is_open = walk::any_node(&schema, |node| reader.is_stand_in(node));
+        let dropped: &[Repair] = if is_open { &[Repair::Drop(&[Format, Pattern])] } else { &[] };
+        return (repairs::apply(reader, schema, dropped), Conversion::Helper);
+    }
+    let plain = generate(Options { plain_for: Some(SDK_NAME), ..options });
+    if walk::any_node(&plain, throws) && !reader.has(AGENTS, MEASURED) {
+        let dropped = [Repair::InlineRoot, Repair::Drop(&[Format, Pattern]), Repair::WrapDescribedRef];
+        return (repairs::apply(reader, generate(options), &dropped), Conversion::Fallback);
+    }
+    (plain, Conversion::Fallback)
+}
+
+fn repaired(reader: &Reader<'_, '_>, schema: Node) -> Node {
+    let has_optional = walk::any_node(&schema, |node| repairs::optional_properties(node).next().is_some());
+    let requires = if !has_optional || reader.has(AGENTS, Version(0, 4, 0)) {
+        Repair::RequireAll
+    } else {
+        Repair::RequireNullable
+    };
+    repairs::apply(reader, repairs::apply(reader, schema, &TOOL_REPAIRS), &[Repair::Close, requires])
 }
 
 fn send_tool<'a>(reader: &Reader<'_, 'a>, provider: Provider, call: Call<'a>) {
@@ -115,16 +166,13 @@ fn send_tool<'a>(reader: &Reader<'_, 'a>, provider: Provider, call: Call<'a>) {
     let options = options_of(reader, call, usize::from(via == "handoff"));
     let strict = reader.flag(reader.field(options, "strict"), Some(true));
     for parameters in reader.choices(reader.field(options, if via == "handoff" { "inputType" } else { "parameters" })) {
-        let mut schema = generated(reader, parameters);
-        if strict == Some(true) {
-            let has_optional = walk::any_node(&schema, |node| repairs::optional_properties(node).next().is_some());
-            let requires = if !has_optional || reader.has(AGENTS, Version(0, 4, 0)) {
-                Repair::RequireAll
-            } else {
-                Repair::RequireNullable
-            };
-            schema = repairs::apply(reader, repairs::apply(reader, schema, &TOOL_REPAIRS), &[Repair::Close, requires]);
-        }
+        let schema = match strict {
+            Some(true) => repaired(reader, generated(reader, parameters).0),
+            Some(false) if zod::is_zod(parameters) && !is_json_schema(parameters) => reader.throws(format!(
+                "{SDK_NAME} takes Zod parameters only in strict mode, and throws: remove `strict: false`, or pass JSON Schema"
+            )),
+            _ => generated(reader, parameters).0,
+        };
         // The SDK cleans the name.
         Channel { via, provider }.tool(
             reader,

@@ -1,7 +1,7 @@
 //! The AI SDK, with `@ai-sdk/openai`.
 
 use schema_lsp_core::schema::walk;
-use schema_lsp_core::syntax::Keyword::{Pattern, PropertyNames};
+use schema_lsp_core::syntax::Keyword::{Pattern, PropertyNames, Ref};
 use schema_lsp_core::syntax::Node;
 
 use crate::eval::{Call, Collection, Item, Lazy, Value};
@@ -37,11 +37,8 @@ pub const SDK: Sdk = Sdk {
 
 const AI: Package = Package::node("ai");
 const ADAPTER: Package = Package::node("@ai-sdk/openai");
-const DROPPED_BY_ADAPTER: [Repair; 2] = [Repair::Drop(&[PropertyNames]), Repair::DropIf(Pattern, is_dropped_pattern)];
-
-fn is_dropped_pattern(pattern: &str) -> bool {
-    repairs::has_lookaround(pattern) || pattern.contains(r"\p{")
-}
+const DROPPED_BY_ADAPTER: [Repair; 2] =
+    [Repair::Drop(&[PropertyNames]), Repair::DropIf(Pattern, repairs::has_lookaround)];
 
 fn is_ours(value: Value<'_>) -> bool {
     value.is_from("ai") || value.is_from("@ai-sdk")
@@ -173,7 +170,7 @@ fn send_tool<'a>(
     };
     let strict = by_request.unwrap_or_else(|| reader.flag(reader.field(options, "strict"), Some(false)));
     for schema in reader.choices(first_option(reader, options, &["inputSchema", "parameters"])) {
-        let payload = Payload::new(schema_of(reader, schema), strict);
+        let payload = Payload::new(schema_of(reader, schema, true), strict);
         channel.tool(reader, place, payload.named(key.and_then(Item::name), key.map_or(place, |key| key.place)));
     }
 }
@@ -186,9 +183,12 @@ fn payload<'a>(
     options: &'a Collection<'a>,
     name_key: &str,
 ) -> Payload<'a> {
-    let mut node = schema_of(reader, schema);
+    let mut node = schema_of(reader, schema, false);
     if is_list {
-        let definitions = node.take(schema_lsp_core::schema::vocabulary::DEFINITIONS);
+        // Version 6 leaves them inside the element, where no reference finds them.
+        let stay =
+            node.field("$defs").is_some() && reader.has(AI, Version(6, 0, 0)) && !reader.has(AI, Version(7, 0, 0));
+        let definitions = if stay { Vec::new() } else { node.take(schema_lsp_core::schema::vocabulary::DEFINITIONS) };
         node = wrapped("elements", object([("type", "array".into()), ("items", node)]));
         crate::generators::put(&mut node, "additionalProperties", false);
         crate::generators::put_all(&mut node, definitions);
@@ -197,7 +197,7 @@ fn payload<'a>(
     Payload::new(node, strict).named(name, place.unwrap_or(options.place))
 }
 
-fn schema_of<'a>(reader: &Reader<'_, 'a>, value: Value<'a>) -> Node {
+fn schema_of<'a>(reader: &Reader<'_, 'a>, value: Value<'a>, is_tool: bool) -> Node {
     let helper = value.as_call().filter(|call| is_ours(call.callee));
     let inner = helper.map_or(value, |call| reader.settled(reader.positional(call.arguments, 0), Gap::Schema));
     let schema = match (helper.and_then(|call| call.callee.name()), inner) {
@@ -205,15 +205,18 @@ fn schema_of<'a>(reader: &Reader<'_, 'a>, value: Value<'a>) -> Node {
         (_, Value::Object(_)) => reader.unread(inner, reader.site, "it is not known to be a Zod schema"),
         _ => {
             let cuts_recursion = helper.is_none_or(|call| call.arguments.items.len() < 2);
-            repairs::apply(
-                reader,
-                zod::schema(reader, inner, reader.site, Options { cuts_recursion, ..Options::INPUT }),
-                &[Repair::Close],
-            )
+            let options = Options { cuts_recursion, is_draft_7: true, ..Options::INPUT };
+            let mut schema = zod::schema(reader, inner, reader.site, options);
+            // The adapter unwraps references only in a format.
+            if is_tool && walk::any_node(&schema, |node| node.has(Ref)) && !reader.has(AI, Version(7, 0, 0)) {
+                schema = zod::schema(reader, inner, reader.site, Options { wraps_references: true, ..options });
+            }
+            repairs::apply(reader, schema, &[Repair::Close])
         }
     };
-    let has_dropped =
-        walk::any_node(&schema, |node| node.has(PropertyNames) || node.text(Pattern).is_some_and(is_dropped_pattern));
+    let has_dropped = walk::any_node(&schema, |node| {
+        node.has(PropertyNames) || node.text(Pattern).is_some_and(repairs::has_lookaround)
+    });
     if has_dropped && reader.has(ADAPTER, Version(4, 0, 0)) {
         repairs::apply(reader, schema, &DROPPED_BY_ADAPTER)
     } else {

@@ -69,7 +69,7 @@ fn read<'a>(reader: &Reader<'_, 'a>, name: &'a str, call: Call<'a>) {
                             zod::schema(reader, schema, call.place, Options::OUTPUT),
                             &[Repair::RequireNullable],
                         ),
-                        false => schema_of(reader, schema),
+                        false => schema_of(reader, schema, is_format),
                     };
                 channel(model)
                     .format(reader, Payload::new(node, strict).listed_as(variable_name(call.arguments, None)));
@@ -90,7 +90,7 @@ fn read<'a>(reader: &Reader<'_, 'a>, name: &'a str, call: Call<'a>) {
                     .as_call()
                     .filter(|call| is_ours(call.callee))
                     .map_or(format, |strategy| reader.positional(strategy.arguments, 0));
-                channel.format(reader, Payload::new(schema_of(reader, schema), None));
+                channel.format(reader, Payload::new(schema_of(reader, schema, false), None));
             }
         }
         _ => send_tool(
@@ -121,7 +121,7 @@ fn provider_of<'a>(reader: &Reader<'_, 'a>, model: Value<'a>) -> Provider {
     }
 }
 
-fn schema_of<'a>(reader: &Reader<'_, 'a>, value: Value<'a>) -> Node {
+fn schema_of<'a>(reader: &Reader<'_, 'a>, value: Value<'a>, is_format: bool) -> Node {
     if is_json_schema(value) {
         // It may be a function around the schema.
         let node = literal::json(reader, value, reader.site);
@@ -133,9 +133,23 @@ fn schema_of<'a>(reader: &Reader<'_, 'a>, value: Value<'a>) -> Node {
             .clone();
     }
     let is_input = zod::is_third_version(reader, value, reader.site);
-    let schema =
-        zod::schema(reader, value, reader.site, Options { is_input, skips_transforms: true, ..Options::OUTPUT });
-    if is_input { schema } else { repairs::apply(reader, schema, &[Repair::CloseDeclared, Repair::WrapDescribedRef]) }
+    let schema = zod::schema(
+        reader,
+        value,
+        reader.site,
+        Options {
+            is_input,
+            skips_transforms: true,
+            points_at_repeats: true,
+            merges_intersections: !is_format,
+            ..Options::OUTPUT
+        },
+    );
+    if is_input {
+        schema
+    } else {
+        repairs::apply(reader, schema, &[Repair::CloseDeclared, Repair::WrapRefWithMetadata])
+    }
 }
 
 fn send_tool<'a>(reader: &Reader<'_, 'a>, channel: Channel<'_>, tool: Value<'a>, strict: Option<bool>) {
@@ -150,7 +164,7 @@ fn send_tool<'a>(reader: &Reader<'_, 'a>, channel: Channel<'_>, tool: Value<'a>,
     };
     let (name, name_place) = text_option(reader, options, "name").unzip();
     for schema in reader.choices(reader.field(options, "schema")) {
-        let node = schema_of(reader, schema);
+        let node = schema_of(reader, schema, false);
         // A tool that takes one text has its own schema.
         if node.text_field("type") != Some("string") || reader.is_stand_in(&node) {
             channel.tool(reader, place, Payload::new(node, strict).named(name, name_place.unwrap_or(place)));

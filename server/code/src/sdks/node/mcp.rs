@@ -1,6 +1,7 @@
 //! MCP servers.
 
 use crate::eval::{Call, Value};
+use crate::generators::repairs::{self, Repair};
 use crate::generators::zod::{self, Options};
 use crate::generators::{literal, object};
 use crate::reader::{Gap, Reader};
@@ -43,7 +44,11 @@ fn read<'a>(reader: &Reader<'_, 'a>, method: &'a str, call: Call<'a>) {
             Value::Object(schema) if reader.field(schema, "type").text().is_some() => {
                 literal::json(reader, shape, call.place)
             }
-            _ => zod::schema(reader, shape, call.place, Options::INPUT),
+            _ => repairs::apply(
+                reader,
+                zod::schema(reader, shape, call.place, Options { is_draft_7: true, ..Options::INPUT }),
+                &[Repair::InlineRoot],
+            ),
         })
         .collect();
     schemas.extend(schemas.is_empty().then(nothing));

@@ -80,7 +80,8 @@ fn generate<'a>(reader: &Reader<'_, 'a>, name: &'a str, call: Call<'a>) -> Optio
             if call.callee.is_from("zod-to-json-schema") && has_only(&["$refStrategy"]) =>
         {
             let is_readable = zod::is_third_version(reader, first, call.place) || first.cause().is_some();
-            is_readable.then(|| zod::schema(reader, first, call.place, Options::INPUT))
+            let points_at_repeats = options.items.is_empty();
+            is_readable.then(|| zod::schema(reader, first, call.place, Options { points_at_repeats, ..Options::INPUT }))
         }
         _ => helper(reader, name, call),
     }
@@ -118,7 +119,13 @@ pub(super) fn strict_schema<'a>(reader: &Reader<'_, 'a>, value: Value<'a>, place
         reader,
         value,
         place,
-        Options { is_input, tags_as_any_of: true, refuses_effects, skips_transforms: false, ..Options::OUTPUT },
+        Options {
+            is_input,
+            tags_as_any_of: true,
+            refuses_effects,
+            omits_any_items: refuses_effects.is_none(),
+            ..Options::OUTPUT
+        },
     );
     if !is_third && zod::is_zod(value) && !reader.has(OPENAI, Version(6, 7, 0)) {
         return reader.throws("the OpenAI SDK misreads a Zod 4 schema, and sends one that the API refuses".to_owned());

@@ -3,7 +3,7 @@
 use schema_lsp_core::syntax::Keyword::Type;
 use schema_lsp_core::syntax::Node;
 
-use super::{Decorated, is_context};
+use super::Decorated;
 use crate::eval::{Call, Value};
 use crate::generators::pydantic::{self, ClassKind};
 use crate::generators::repairs::{self, OnRecursion, Repair};
@@ -123,9 +123,7 @@ fn send_tool<'a>(reader: &Reader<'_, 'a>, provider: Provider, call: Call<'a>) {
     else {
         return;
     };
-    let schema = tool.signature(reader, |position, annotation| {
-        position == 0 && is_context(reader, annotation, &["RunContextWrapper", "ToolContext"])
-    });
+    let schema = tool.signature_after_context(reader, &["RunContextWrapper", "ToolContext"], false);
     let (name, place) = tool.name(reader, "name_override");
     let payload = strict_if(reader, schema, reader.flag(reader.field(tool.options, "strict_mode"), Some(true)));
     Channel { via: "function_tool", provider }.tool(reader, call.place, payload.named(name, place));

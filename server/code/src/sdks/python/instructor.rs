@@ -1,11 +1,12 @@
 //! instructor.
 
-use schema_lsp_core::syntax::Keyword::{AnyOf, Type};
+use schema_lsp_core::syntax::Keyword::Type;
 
-use super::openai;
+use super::{named_by_class, openai};
 use crate::eval::{Call, Place, Value};
-use crate::generators::repairs::{self, Repair};
-use crate::generators::{object, pydantic, wrapped};
+use crate::generators::pydantic::{self, ClassKind};
+use crate::generators::repairs::{self, OnRecursion, Repair};
+use crate::generators::{object, wrapped};
 use crate::project::{Package, Version};
 use crate::reader::{Gap, Reader};
 use crate::sdks::request::client_provider;
@@ -32,6 +33,14 @@ const INSTRUCTOR: Package = Package::python("instructor");
 const THROWS: Repair = Repair::ThrowIf("instructor", |node| {
     (repairs::is_map(node) && node.field("properties").is_none()).then_some("a dict with free-form keys in strict mode")
 });
+const REPAIRS: [Repair; 6] = [
+    Repair::CloseDeclared,
+    THROWS,
+    Repair::Close,
+    Repair::RequireAll,
+    Repair::DropNullDefault,
+    Repair::InlineDescribedRefs(OnRecursion::Keep),
+];
 
 fn read<'a>(reader: &Reader<'_, 'a>, name: &'a str, call: Call<'a>) {
     let maker = constructor_of(call.callee).filter(|_| call.callee.is_from("instructor"));
@@ -65,36 +74,37 @@ fn read<'a>(reader: &Reader<'_, 'a>, name: &'a str, call: Call<'a>) {
         let is_wrapper = |value: Value<'a>| {
             value.is_from("instructor") && matches!(value.name(), Some("Partial" | "Maybe" | "IterableModel"))
         };
+        let given = model;
         let model = match model.as_call().filter(|call| is_wrapper(call.callee)) {
             Some(call) => reader.positional(call.arguments, 0),
             None => {
                 pydantic::arguments_of(reader, model).first().copied().filter(|_| is_wrapper(model)).unwrap_or(model)
             }
         };
-        let mut schema = pydantic::schema(reader, model, call.place);
-        if schema.has(AnyOf)
-            || schema.text(Type).is_some_and(|kind| kind != "object") && !reader.is_stand_in(&schema)
-            || pydantic::class_kind(reader, model).is_none() && !reader.is_stand_in(&schema)
-        {
-            schema = wrapped("content", schema);
-        }
+        let schema = repairs::apply(reader, pydantic::schema(reader, model, call.place), &[Repair::InlineRoot]);
+        let mut schema = match pydantic::class_kind(reader, model) {
+            _ if reader.is_stand_in(&schema) => schema,
+            Some(ClassKind::Dataclass | ClassKind::PydanticDataclass) if maker.is_some() => {
+                reader.throws("instructor takes no dataclass, and throws: use a `BaseModel`".to_owned())
+            }
+            Some(ClassKind::RootModel) if given.identity() == model.identity() && name != "create_iterable" => schema,
+            Some(_) if schema.text(Type) == Some("object") => schema,
+            _ => wrapped("content", schema),
+        };
         if strict == Some(true) {
             schema = match mode {
                 Some("RESPONSES_TOOLS") => openai::repaired(reader, schema),
                 _ if !reader.has(INSTRUCTOR, Version(1, 18, 0)) => openai::repaired(reader, schema),
-                _ => repairs::apply(
-                    reader,
-                    repairs::apply(reader, schema, &[Repair::CloseDeclared, THROWS]),
-                    &openai::REPAIRS,
-                ),
+                _ => repairs::apply(reader, schema, &REPAIRS),
             };
         }
-        Channel { via: "instructor", provider }.send(
-            reader,
-            Payload::new(schema, strict).listed_as(pydantic::name_of(reader, model)),
-            None,
-            is_tool,
-        );
+        let payload = Payload::new(schema, strict);
+        let payload = if given.identity() == model.identity() {
+            named_by_class(reader, payload, model)
+        } else {
+            payload.listed_as(pydantic::name_of(reader, model))
+        };
+        Channel { via: "instructor", provider }.send(reader, payload, None, is_tool);
     }
 }
 

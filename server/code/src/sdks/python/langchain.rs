@@ -1,15 +1,15 @@
 //! LangChain, with `langchain-openai`.
 
-use schema_lsp_core::syntax::Keyword::{Properties, Title};
+use schema_lsp_core::syntax::Keyword::{Format, Properties, Title, Type};
 use schema_lsp_core::syntax::Node;
 
-use super::{Decorated, is_context, openai};
+use super::{Decorated, is_context, named_by_class, openai};
 use crate::eval::{Call, Value};
 use crate::generators::literal;
 use crate::generators::pydantic::{self, ClassKind};
 use crate::generators::repairs::{self, Repair};
 use crate::project::{Package, Version};
-use crate::reader::{Gap, Reader};
+use crate::reader::{Gap, Note, Reader};
 use crate::sdks::{
     Channel, Payload, Provider, Sdk, constructor_of, first_option, generates_nothing, text_option, tools_in,
 };
@@ -38,6 +38,9 @@ pub const SDK: Sdk = Sdk {
 
 const ADAPTER: Package = Package::python("langchain-openai");
 const STRICT_REPAIRS: [Repair; 3] = [Repair::RequireAll, Repair::CloseAll, Repair::DropNullDefault];
+/// LangChain generates a typed dict's schema with Pydantic 1.
+const AS_PYDANTIC_1: [Repair; 2] =
+    [Repair::SplitMixedEnum, Repair::DropIf(Format, |format| format.starts_with("uuid"))];
 
 fn read<'a>(reader: &Reader<'_, 'a>, name: &'a str, call: Call<'a>) {
     let option = |key| reader.field(call.arguments, key);
@@ -77,9 +80,16 @@ fn read<'a>(reader: &Reader<'_, 'a>, name: &'a str, call: Call<'a>) {
                 }
                 let schema = strategy
                     .map_or(format, |call| reader.settled(reader.argument(call.arguments, 0, "schema"), Gap::Schema));
-                pydantic::union_members(reader, schema)
-                    .into_iter()
-                    .for_each(|schema| channel.format(reader, converted(reader, schema, strict)));
+                let is_tool = name != "create_agent" || strategy.is_some() && !is_native;
+                let members = pydantic::union_members(reader, schema);
+                if is_native && members.len() > 1 {
+                    channel.format(reader, no_class(reader, schema, strict));
+                    continue;
+                }
+                for member in members.into_iter().filter(|member| !member.is_nothing()) {
+                    let route = if is_tool { Route::AgentTool } else { Route::AgentFormat };
+                    channel.format(reader, converted(reader, member, strict, route));
+                }
             }
             send_tools(reader, channel, reader.argument(call.arguments, 1, "tools"), tools_are_strict);
         }
@@ -139,22 +149,35 @@ fn send_output<'a>(reader: &Reader<'_, 'a>, channel: Channel<'_>, schema: Value<
             channel.format(reader, openai::strict_model(reader, schema, call.place))
         }
         Some("json_schema") if !is_old_model && schema.cause().is_none() => {
-            channel.format(reader, converted(reader, schema, strict))
+            channel.format(reader, converted(reader, schema, strict, Route::Format))
         }
         _ => channel.send(
             reader,
-            converted(reader, schema, strict.filter(|_| method.is_some() && schema.cause().is_none())),
+            converted(reader, schema, strict.filter(|_| method.is_some() && schema.cause().is_none()), Route::Function),
             None,
             false,
         ),
     }
 }
 
-/// A type or a dict, as `convert_to_openai_function` makes a schema of it.
-fn converted<'a>(reader: &Reader<'_, 'a>, value: Value<'a>, strict: Option<bool>) -> Payload<'a> {
+/// How a type or a dict gets into the request.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Route {
+    /// Through `convert_to_openai_function`.
+    Function,
+    /// The same, unless it is a format already.
+    Format,
+    /// As a tool's `args_schema`.
+    Arguments,
+    /// An agent generates the schema itself, and hands it on as a dict.
+    AgentFormat,
+    /// The same, under a name that the agent makes up if it has to.
+    AgentTool,
+}
+
+fn converted<'a>(reader: &Reader<'_, 'a>, value: Value<'a>, strict: Option<bool>, route: Route) -> Payload<'a> {
     if openai::is_type(reader, value) {
-        let schema = pydantic::schema(reader, value, reader.site);
-        return repaired(reader, schema, strict).listed_as(pydantic::name_of(reader, value));
+        return converted_type(reader, value, strict, route);
     }
     let node = literal::json(reader, value, reader.site);
     // A function, or a format, around the schema.
@@ -166,11 +189,69 @@ fn converted<'a>(reader: &Reader<'_, 'a>, value: Value<'a>, strict: Option<bool>
     let own_strict = fields.field("strict").filter(|flag| flag.is_bool()).map(Node::is_true);
     let name = fields.text_field("name").or(node.text(Title)).map(str::to_owned);
     let schema = inner.unwrap_or(&node).clone();
+    let is_format =
+        matches!(route, Route::Format | Route::AgentFormat) && inner.is_some() && fields.field("schema").is_some();
+    let is_nameless = node.text(Type) == Some("object")
+        && !node.has(Title)
+        && node.field("name").is_none()
+        && inner.is_none()
+        && reader.notes_of(&node).next().is_none();
     match own_strict {
+        _ if is_nameless && !matches!(route, Route::Arguments | Route::AgentTool) => Payload::new(
+            reader.throws("LangChain names a schema by its `title`, and throws without one: add it".to_owned()),
+            strict,
+        ),
+        _ if is_format => Payload::new(schema, own_strict.or(fields.field("strict").is_none().then_some(false))),
         Some(true) if strict != Some(true) => Payload::new(schema, None),
         _ => repaired(reader, schema, strict),
     }
     .listed_as(name)
+}
+
+fn converted_type<'a>(reader: &Reader<'_, 'a>, value: Value<'a>, strict: Option<bool>, route: Route) -> Payload<'a> {
+    let kind = pydantic::class_kind(reader, value);
+    if kind.is_none() && !matches!(value.unindexed(), Value::Class(_)) && route != Route::Arguments {
+        return no_class(reader, value, strict);
+    }
+    let mut schema = if route == Route::Arguments {
+        pydantic::copied_schema(reader, value, reader.site)
+    } else {
+        pydantic::schema(reader, value, reader.site)
+    };
+    let payload = match route {
+        Route::AgentFormat if schema.field("$ref").is_some() => {
+            let message = "LangChain finds no `title` in the schema of a model that holds itself, and throws: make it a field of another `BaseModel`";
+            Payload::new(reader.throws(message.to_owned()), strict)
+        }
+        Route::AgentFormat if strict == Some(true) => {
+            Payload::new(repairs::apply(reader, schema, &STRICT_REPAIRS), strict)
+        }
+        Route::AgentFormat => Payload::new(schema, strict),
+        Route::Function | Route::Format if kind == Some(ClassKind::TypedDict) => {
+            if has_not_required(reader, value) {
+                let message = "LangChain cannot convert `NotRequired`, and throws: write `Annotated[X | None, None]`, or use a `BaseModel`";
+                schema.push(reader.note(Note::Throws { message: message.to_owned(), hides: false }));
+            }
+            repaired(reader, repairs::apply(reader, schema, &AS_PYDANTIC_1), strict)
+        }
+        _ => repaired(reader, schema, strict),
+    };
+    if route == Route::Arguments {
+        payload.listed_as(pydantic::name_of(reader, value))
+    } else {
+        named_by_class(reader, payload, value)
+    }
+}
+
+fn no_class<'a>(reader: &Reader<'_, 'a>, value: Value<'a>, strict: Option<bool>) -> Payload<'a> {
+    let message = "LangChain takes a class or a dict here, and throws: make this type a field of a `BaseModel`";
+    Payload::new(openai::throws_on_type(reader, value, message), strict).listed_as(pydantic::name_of(reader, value))
+}
+
+fn has_not_required<'a>(reader: &Reader<'_, 'a>, value: Value<'a>) -> bool {
+    let Value::Class(class) = value else { return false };
+    let mut annotations = class.written().fields.iter().filter_map(|field| field.annotation);
+    annotations.any(|annotation| reader.value(class.frame, annotation).imported_name() == Some("NotRequired"))
 }
 
 fn repaired<'a>(reader: &Reader<'_, 'a>, schema: Node, strict: Option<bool>) -> Payload<'a> {
@@ -212,7 +293,7 @@ fn send_tool<'a>(reader: &Reader<'_, 'a>, channel: Channel<'_>, tool: Value<'a>,
             return channel.tool(
                 reader,
                 Value::Class(instance.class).place().unwrap_or(place),
-                converted(reader, schema, strict),
+                converted(reader, schema, strict, Route::Arguments),
             );
         }
         (Value::Object(fields), _)
@@ -220,7 +301,9 @@ fn send_tool<'a>(reader: &Reader<'_, 'a>, channel: Channel<'_>, tool: Value<'a>,
         {
             return;
         }
-        (Value::Object(_) | Value::Class(_), _) => return channel.tool(reader, place, converted(reader, tool, strict)),
+        _ if matches!(tool, Value::Object(_)) || openai::is_type(reader, tool) => {
+            return channel.tool(reader, place, converted(reader, tool, strict, Route::Function));
+        }
         (_, Some(call))
             if is_ours(call.callee) && matches!(call.callee.name(), Some("from_function" | "StructuredTool")) =>
         {
@@ -247,9 +330,14 @@ fn send_tool<'a>(reader: &Reader<'_, 'a>, channel: Channel<'_>, tool: Value<'a>,
     let (name, name_place) = made.name(reader, "name");
     let payload = match reader.settled(own_schema, Gap::Schema) {
         Value::Absent | Value::Null => {
-            repaired(reader, made.signature(reader, |_, annotation| is_injected(annotation)), strict)
+            let is_hidden = |_, annotation| is_injected(annotation);
+            let schema = match made.closure(reader) {
+                Some(closure) => pydantic::copied_signature(reader, closure, is_hidden),
+                None => made.signature(reader, is_hidden),
+            };
+            repaired(reader, schema, strict)
         }
-        schema => converted(reader, schema, strict),
+        schema => converted(reader, schema, strict, Route::Arguments),
     };
     channel.tool(reader, place, payload.named(name, name_place));
 }

@@ -11,9 +11,13 @@ mod pydantic_ai;
 
 pub use instructor::function_of as instructor_function;
 
-use super::Sdk;
+use schema_lsp_core::syntax::Keyword::Title;
+use schema_lsp_core::syntax::Node;
+
+use super::{Payload, Sdk};
 use crate::eval::{Call, Closure, Collection, Place, Value};
-use crate::reader::{Gap, Reader};
+use crate::generators::pydantic;
+use crate::reader::{Gap, Note, Reader};
 
 pub static SDKS: [Sdk; 8] = [
     openai::SDK,
@@ -81,20 +85,45 @@ impl<'a> Decorated<'a> {
         }
     }
 
-    fn signature(
-        &self,
-        reader: &Reader<'_, 'a>,
-        is_hidden: impl Fn(usize, Value<'a>) -> bool,
-    ) -> schema_lsp_core::syntax::Node {
+    /// For an SDK that fills in a context, by one of these names, and throws unless it comes first.
+    fn signature_after_context(&self, reader: &Reader<'_, 'a>, names: &[&str], always_has_one: bool) -> Node {
+        let is_misplaced = std::cell::Cell::new(false);
+        let mut schema = self.signature(reader, |position, annotation| {
+            let is_one = is_context(reader, annotation, names);
+            is_misplaced.set(
+                is_misplaced.get() || is_one && position > 0 && pydantic::union_members(reader, annotation).len() == 1,
+            );
+            is_one || position == 0 && always_has_one
+        });
+        // A method's `self` is not counted.
+        let is_method = self
+            .closure(reader)
+            .and_then(|it| it.frame.module[it.function].parameters.first())
+            .is_some_and(|first| matches!(first.name.as_str(), "self" | "cls"));
+        if is_misplaced.get() && !is_method {
+            let message = format!("the SDK throws unless the `{}` is the first parameter: move it there", names[0]);
+            schema.push(reader.note(Note::Throws { message, hides: false }));
+        }
+        schema
+    }
+
+    fn signature(&self, reader: &Reader<'_, 'a>, is_hidden: impl Fn(usize, Value<'a>) -> bool) -> Node {
         match self.closure(reader) {
-            Some(closure) => crate::generators::pydantic::signature(reader, closure, is_hidden),
+            Some(closure) => pydantic::signature(reader, closure, is_hidden),
             None => reader.unread(self.function, self.place, "it is not known to be a function of the project"),
         }
     }
 }
 
+/// A class's name is checked where the SDK sends it, which it does unless the schema has a title of its own.
+fn named_by_class<'a>(reader: &Reader<'_, 'a>, payload: Payload<'a>, class: Value<'a>) -> Payload<'a> {
+    let name = pydantic::name_of(reader, class);
+    let is_sent = pydantic::class_kind(reader, class).is_some() && payload.schema.text(Title) == name.as_deref();
+    if is_sent { payload.named(name, class.place().unwrap_or(reader.site)) } else { payload.listed_as(name) }
+}
+
 /// Whether an annotation is one of these classes of a library, perhaps with `None` beside it.
 fn is_context<'a>(reader: &Reader<'_, 'a>, annotation: Value<'a>, names: &[&str]) -> bool {
-    let members = crate::generators::pydantic::union_members(reader, annotation);
+    let members = pydantic::union_members(reader, annotation);
     members.into_iter().any(|member| member.name().is_some_and(|name| names.contains(&name)))
 }

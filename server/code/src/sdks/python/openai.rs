@@ -31,7 +31,7 @@ pub const SDK: Sdk = Sdk {
 };
 
 const OPENAI: Package = Package::python("openai");
-pub(super) const REPAIRS: [Repair; 4] =
+const REPAIRS: [Repair; 4] =
     [Repair::Close, Repair::RequireAll, Repair::DropNullDefault, Repair::InlineDescribedRefs(OnRecursion::Throw)];
 
 fn read<'a>(reader: &Reader<'_, 'a>, name: &'a str, call: Call<'a>) {
@@ -47,7 +47,18 @@ fn read<'a>(reader: &Reader<'_, 'a>, name: &'a str, call: Call<'a>) {
     } else {
         Vec::new()
     };
-    models.into_iter().for_each(|model| channel.format(reader, strict_model(reader, model, call.place)));
+    let has_format = || matches!(reader.field(request.options, "text"), Value::Object(text) if matches!(reader.field(text, "format"), Value::Object(_)));
+    // Where either may be left out, the two may never meet.
+    let is_mixed = matches!(reader.field(request.options, "text_format").unindexed(), Value::Class(_)) && has_format();
+    for model in models {
+        let mut payload = strict_model(reader, model, call.place);
+        if is_mixed {
+            payload.schema = reader.throws(
+                "the SDK takes `text_format` or a `format` in `text`, and throws on both: remove one".to_owned(),
+            );
+        }
+        channel.format(reader, payload);
+    }
     for format in request.formats(reader) {
         match (is_type(reader, format), request.api) {
             (true, Api::Chat) if parses => channel.format(reader, strict_model(reader, format, call.place)),
@@ -78,6 +89,15 @@ pub(super) fn is_type<'a>(reader: &Reader<'_, 'a>, value: Value<'a>) -> bool {
         || pydantic::class_kind(reader, value).is_some()
 }
 
+/// For a type that an SDK does not take. `a | b` may be no type at all, but two dicts that are merged.
+pub(super) fn throws_on_type<'a>(reader: &Reader<'_, 'a>, value: Value<'a>, message: &str) -> Node {
+    let members = pydantic::union_members(reader, value);
+    if members.len() > 1 && !members.into_iter().any(|member| is_type(reader, member)) {
+        return reader.unread(value, reader.site, "it is computed when the program runs");
+    }
+    reader.throws(message.to_owned())
+}
+
 /// A model as the SDK's `parse` helpers send it.
 pub(super) fn strict_model<'a>(reader: &Reader<'_, 'a>, model: Value<'a>, place: Place<'a>) -> Payload<'a> {
     let kind = pydantic::class_kind(reader, model);
@@ -89,7 +109,7 @@ pub(super) fn strict_model<'a>(reader: &Reader<'_, 'a>, model: Value<'a>, place:
     if is_other_type {
         let message =
             "the SDK throws on a type that is no `BaseModel` or Pydantic dataclass: make it a field of a `BaseModel`";
-        return Payload::new(reader.throws(message.to_owned()), Some(true)).listed_as(name);
+        return Payload::new(throws_on_type(reader, model, message), Some(true)).listed_as(name);
     }
     let payload = Payload::new(repaired(reader, pydantic::schema(reader, model, place)), Some(true));
     if kind.is_some() { payload.named(name, model.place().unwrap_or(place)) } else { payload.listed_as(name) }

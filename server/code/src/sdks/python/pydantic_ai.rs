@@ -4,7 +4,7 @@ use schema_lsp_core::schema::walk;
 use schema_lsp_core::syntax::Keyword::*;
 use schema_lsp_core::syntax::Node;
 
-use super::{Decorated, is_context};
+use super::{Decorated, is_context, named_by_class};
 use crate::eval::{Call, Value};
 use crate::generators::repairs::{self, Repair};
 use crate::generators::{pydantic, wrapped};
@@ -144,19 +144,43 @@ fn send_output<'a>(reader: &Reader<'_, 'a>, channel: Channel<'_>, output: Value<
         _ => pydantic::schema(reader, output, reader.site),
     };
     let schema = repairs::apply(reader, schema, &[Repair::InlineRoot]);
-    let schema =
-        if schema.has(Properties) || reader.is_stand_in(&schema) { schema } else { wrapped("response", schema) };
+    let is_root_model = pydantic::class_kind(reader, output) == Some(pydantic::ClassKind::RootModel);
+    let schema = match schema.text(Type) {
+        _ if schema.has(Properties) || reader.is_stand_in(&schema) => schema,
+        Some(kind) if is_root_model && kind != "object" => reader.throws(
+            "Pydantic AI takes only a `RootModel` of an object, and throws: pass the type inside it".to_owned(),
+        ),
+        _ => wrapped("response", schema),
+    };
     let is_tool = marker.is_none_or(|marker| marker.callee.name() != Some("NativeOutput"));
     let payload =
         prepared(reader, schema, marker.map_or(Value::Absent, |marker| reader.field(marker.arguments, "strict")));
-    channel.send(reader, payload.listed_as(pydantic::name_of(reader, output)), None, is_tool);
+    // Only a native output of one type, with no name given, goes under the type's.
+    let has_own_name = !is_tool
+        && marker.is_some_and(|marker| {
+            marker.arguments.get("name").is_none()
+                && marker.arguments.is_whole()
+                && reader.positional(marker.arguments, 0).identity() == output.identity()
+        });
+    let payload = if has_own_name {
+        named_by_class(reader, payload, output)
+    } else {
+        payload.listed_as(pydantic::name_of(reader, output))
+    };
+    channel.send(reader, payload, None, is_tool);
 }
 
 fn send_tool<'a>(reader: &Reader<'_, 'a>, channel: Channel<'_>, tool: Decorated<'a>) {
     let takes_context = tool.decorator.name() == Some("tool");
-    let schema = tool.signature(reader, |position, annotation| {
-        position == 0 && (takes_context || is_context(reader, annotation, &["RunContext"]))
-    });
+    let mut schema = tool.signature_after_context(reader, &["RunContext"], takes_context);
+    // Even a `Field(…)` with no default counts as one.
+    let parameters = tool.closure(reader).map_or(&[][..], |it| &it.frame.module[it.function].parameters);
+    let has_default =
+        |name: &Node| parameters.iter().any(|it| it.default.is_some() && name.as_str() == Some(it.name.as_str()));
+    if schema.list(Required).iter().any(has_default) {
+        let required: Vec<Node> = schema.list(Required).iter().filter(|name| !has_default(name)).cloned().collect();
+        schema.set(Required, Node::array(required));
+    }
     let (name, place) = tool.name(reader, "name");
     channel.tool(reader, tool.place, prepared(reader, schema, reader.field(tool.options, "strict")).named(name, place));
 }
