@@ -201,3 +201,15 @@ fn a_version_comes_from_the_lock_file_the_installed_package_or_the_manifest() {
         assert!(expected.split('|').all(|part| run.stdout.contains(part)), "{files:?}\n{}", run.stdout);
     }
 }
+
+#[test]
+fn a_middleware_may_turn_strict_mode_off() {
+    let main = "
+import { openai } from '@ai-sdk/openai';
+import { defaultSettingsMiddleware, generateObject, wrapLanguageModel } from 'ai';
+import { z } from 'zod';
+const model = wrapLanguageModel({ model: openai('gpt-5'), middleware: defaultSettingsMiddleware({ settings }) });
+generateObject({ model, schema: z.object({ a: z.string().optional() }) });
+";
+    assert!(check_marked(&[("a.ts", main)])[0]["strict"].is_null());
+}

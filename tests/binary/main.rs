@@ -6,6 +6,7 @@ mod bad_input;
 mod check;
 mod code_commands;
 mod code_names;
+mod code_sdks;
 mod code_wrappers;
 mod codec;
 mod config;

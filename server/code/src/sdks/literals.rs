@@ -5,22 +5,29 @@ use schema_lsp_core::syntax::{Member, Node};
 use super::{Channel, Provider, Sending};
 use crate::eval::{Collection, Place, Value};
 use crate::generators::{literal, object, put, put_all};
-use crate::program::{Entry, ExprKind, Key, Module};
+use crate::program::{Entry, ExprKind, Key, Language, Module};
 use crate::reader::{Extent, Gap, Note, Reader};
 
-pub(super) const WORDS: [&str; 11] = [
-    "\"parameters\"",
-    "'parameters'",
-    "parameters=",
-    "parameters:",
-    "parameters,",
-    "parameters }",
-    "inputSchema",
-    "input_schema",
-    "json_schema",
-    "parameters\n",
-    "parameters\r",
-];
+pub(super) fn words(language: Language) -> &'static [&'static str] {
+    match language {
+        Language::Python => {
+            &["\"parameters\"", "'parameters'", "parameters=", "inputSchema", "input_schema", "json_schema"]
+        }
+        Language::JavaScript => &[
+            "\"parameters\"",
+            "'parameters'",
+            "parameters:",
+            "parameters,",
+            "parameters }",
+            "parameters\n",
+            "parameters\r",
+            "inputSchema",
+            "input_schema",
+            "json_schema",
+        ],
+    }
+}
+
 /// The `via` of one that no request was found for.
 pub const LITERAL: &str = "literal";
 const SCHEMA_KEYS: [&str; 4] = ["parameters", "schema", "inputSchema", "input_schema"];

@@ -35,7 +35,7 @@ pub fn of(language: Language) -> &'static [Sdk] {
 }
 
 pub fn words(language: Language) -> impl Iterator<Item = &'static str> {
-    of(language).iter().flat_map(|sdk| sdk.words).chain(&literals::WORDS).copied()
+    of(language).iter().flat_map(|sdk| sdk.words).chain(literals::words(language)).copied()
 }
 
 fn generates_nothing<'a>(_: &Reader<'_, 'a>, _: &'a str, _: Call<'a>) -> Option<Node> {

@@ -1,15 +1,24 @@
 //! MCP servers.
 
 use crate::eval::{Call, Value};
+use crate::generators::repairs::{self, Repair};
 use crate::generators::zod::{self, Options};
 use crate::generators::{literal, object};
 use crate::reader::{Gap, Reader};
 use crate::sdks::{Channel, Payload, Provider, Sdk, generates_nothing, options_of};
 
-pub const SDK: Sdk =
-    Sdk { words: &["registerTool", ".tool("], names: &["registerTool", "tool"], read, generate: generates_nothing };
+pub const SDK: Sdk = Sdk {
+    words: &["registerTool", "registerAppTool", ".tool("],
+    names: &["registerTool", "registerToolTask", "registerAppTool", "tool"],
+    read,
+    generate: generates_nothing,
+};
 
-fn read<'a>(reader: &Reader<'_, 'a>, method: &'a str, call: Call<'a>) {
+fn read<'a>(reader: &Reader<'_, 'a>, method: &'a str, mut call: Call<'a>) {
+    // This one takes the server first.
+    if method == "registerAppTool" {
+        call.arguments = reader.collection(call.arguments.items.get(1..).unwrap_or_default(), call.place);
+    }
     let argument = |index| reader.settled(reader.positional(call.arguments, index), Gap::Schema);
     // As in `createMcpHandler((server) => …)`, where nothing tells the server's class.
     let is_likely = || {
@@ -21,7 +30,9 @@ fn read<'a>(reader: &Reader<'_, 'a>, method: &'a str, call: Call<'a>) {
         return;
     }
     let shape = match method {
-        "registerTool" => reader.field(options_of(reader, call, 1), "inputSchema"),
+        "registerTool" | "registerToolTask" | "registerAppTool" => {
+            reader.field(options_of(reader, call, 1), "inputSchema")
+        }
         // The description is optional, and so are the shape and the annotations before the handler.
         _ => {
             let between: Vec<Value<'a>> = (1..call.arguments.items.len().saturating_sub(1)).map(argument).collect();
@@ -43,7 +54,11 @@ fn read<'a>(reader: &Reader<'_, 'a>, method: &'a str, call: Call<'a>) {
             Value::Object(schema) if reader.field(schema, "type").text().is_some() => {
                 literal::json(reader, shape, call.place)
             }
-            _ => zod::schema(reader, shape, call.place, Options::INPUT),
+            _ => repairs::apply(
+                reader,
+                zod::schema(reader, shape, call.place, Options { is_draft_7: true, ..Options::INPUT }),
+                &[Repair::InlineRoot],
+            ),
         })
         .collect();
     schemas.extend(schemas.is_empty().then(nothing));
