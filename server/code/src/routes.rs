@@ -199,7 +199,8 @@ impl Route {
 
     /// A site is listed where its schema is given.
     fn list_at_caller(&self, reviewed: &mut [Reviewed]) {
-        let Some(hop) = self.hops.iter().rfind(|hop| hop.gap != Gap::Setting) else { return };
+        let giver = self.hops.iter().rfind(|hop| hop.gap == Gap::Schema);
+        let Some(hop) = giver.or(self.hops.iter().find(|hop| hop.gap == Gap::Condition)) else { return };
         let span = match hop.usage {
             Usage::Call(call) => hop.module[call].span,
             Usage::Subclass(class) => hop.module[class].name_span,
