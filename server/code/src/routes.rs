@@ -141,12 +141,16 @@ impl Route {
     /// `None` where the arguments on this route keep the program from the site.
     pub fn read(self, evaluator: &Evaluator<'_>, settings: SettingsFor<'_>) -> Option<Outcome> {
         evaluator.refuel();
-        let mut binding = None;
+        let (mut binding, mut has_condition) = (None, false);
         for hop in self.hops.iter().rev() {
             let frame =
                 evaluator.enter(evaluator.keep_module(hop.module.clone()), hop.usage.block(&hop.module), binding);
-            if matches!(hop.usage, Usage::Call(call) if evaluator.comes_to(frame, call) == Some(false)) {
-                return None;
+            if let Usage::Call(call) = hop.usage {
+                let comes_to_call = evaluator.comes_to(frame, call);
+                if comes_to_call == Some(false) {
+                    return None;
+                }
+                has_condition |= comes_to_call.is_none();
             }
             let (own, _) = hop.wrapper.bind(evaluator, frame, hop.usage)?;
             // What is known of a subclass holds for its base.
@@ -168,7 +172,7 @@ impl Route {
             review::review(evaluator, place, settings, is_doubtful, |reader| sites::read(reader, frame, self.site));
         self.list_at_caller(&mut reviewed);
         // A wrapper that tests what it is given sends each kind of schema by the call that takes it.
-        if comes_to_site.is_none() {
+        if has_condition || comes_to_site.is_none() {
             reviewed.retain(|it| !it.is_of_wrong_kind);
         }
         // A caller's choice of model or mode matters only where it could change the verdict.

@@ -80,8 +80,14 @@ pub fn read_literal<'a>(reader: &Reader<'_, 'a>, value: Value<'a>) {
     if schema.options().any(|option| crate::generators::zod::is_zod(option) && !is_schema(option)) {
         return;
     }
+    let is_served = || {
+        ["ListTools", "list_tools", "tools/list", "Tool[]", ": Tool"]
+            .iter()
+            .any(|sign| outer.place.module.text.contains(sign))
+    };
     let provider = match key {
-        "inputSchema" if !has_type => Provider::Any,
+        "inputSchema" if !has_type && is_served() => Provider::Any,
+        "inputSchema" if !has_type => Provider::PerhapsOpenAi,
         "input_schema" => Provider::Other,
         "inputSchema" => Provider::Unknown,
         // Other providers and frameworks use these shapes too, but only OpenAI's have a name and `strict`.

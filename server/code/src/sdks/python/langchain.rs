@@ -329,6 +329,9 @@ fn send_tool<'a>(reader: &Reader<'_, 'a>, channel: Channel<'_>, tool: Value<'a>,
     };
     let (name, name_place) = made.name(reader, "name");
     let payload = match reader.settled(own_schema, Gap::Schema) {
+        Value::Absent | Value::Null if let Value::Class(_) = made.function => {
+            converted(reader, made.function, strict, Route::Arguments)
+        }
         Value::Absent | Value::Null => {
             let is_hidden = |_, annotation| is_injected(annotation);
             let schema = match made.closure(reader) {
