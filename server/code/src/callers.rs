@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use aho_corasick::{AhoCorasick, MatchKind};
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -103,9 +102,7 @@ fn modules_that_call(
     is_wanted: impl Fn(&str, &Path) -> bool + Sync,
     guard: &Guard,
 ) -> Vec<Arc<Module>> {
-    let Ok(finder) = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(names.keys()) else {
-        return Vec::new();
-    };
+    let finder = crate::sites::any_of(names.keys().copied());
     let is_word_byte = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$');
     let mentions = |text: &[u8], path: &Path| {
         finder.find_iter(text).any(|hit| {
@@ -116,7 +113,7 @@ fn modules_that_call(
             is_use
                 && !before.last().is_some_and(is_word_byte)
                 && !after.first().is_some_and(is_word_byte)
-                && names.get_index(hit.pattern().as_usize()).is_some_and(|(name, _)| is_wanted(name, path))
+                && str::from_utf8(hit.as_bytes()).is_ok_and(|name| is_wanted(name, path))
         })
     };
     let parsed = |path: &std::path::PathBuf| {

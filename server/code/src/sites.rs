@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use regex::bytes::{Regex, RegexBuilder};
 use rustc_hash::FxHashSet;
 use schema_lsp_core::suppress::DIRECTIVE;
 
@@ -13,16 +13,13 @@ use crate::sdks;
 
 /// What tells the files and the calls that are worth a closer look.
 struct Signs {
-    words: AhoCorasick,
+    words: Regex,
     names: FxHashSet<&'static str>,
 }
 
 fn signs(language: Language) -> &'static Signs {
     fn of(language: Language) -> Signs {
-        let words = AhoCorasick::builder()
-            .match_kind(MatchKind::LeftmostFirst)
-            .build(sdks::words(language).chain([DIRECTIVE]))
-            .expect("the words are few and plain");
+        let words = any_of(sdks::words(language).chain([DIRECTIVE]));
         Signs { words, names: sdks::of(language).iter().flat_map(|sdk| sdk.names).copied().collect() }
     }
     static PYTHON: LazyLock<Signs> = LazyLock::new(|| of(Language::Python));
@@ -30,8 +27,15 @@ fn signs(language: Language) -> &'static Signs {
     if language == Language::Python { &PYTHON } else { &JAVASCRIPT }
 }
 
+/// Finds any of the words, and the longest where several start at one place.
+pub fn any_of<'w>(words: impl Iterator<Item = &'w str>) -> Regex {
+    let mut escaped: Vec<String> = words.map(regex::escape).collect();
+    escaped.sort_unstable_by_key(|word| std::cmp::Reverse(word.len()));
+    RegexBuilder::new(&escaped.join("|")).size_limit(usize::MAX).build().expect("plain words make a valid pattern")
+}
+
 pub fn may_have_sites(text: &Arc<String>, language: Language) -> bool {
-    signs(language).words.is_match(text.as_str())
+    signs(language).words.is_match(text.as_bytes())
 }
 
 /// The calls, decorators and literals that could be sites, by their spelling alone.
