@@ -39,44 +39,30 @@ pub fn follow(project: &Project<'_>, waiting: Vec<Outcome>, settings: SettingsFo
     {
         *definitions.entry(&function.name).or_default() += usize::from(by_name.contains_key(&*function.name));
     }
-    let extend = |module: &Arc<Module>, evaluator: &Evaluator<'_>| {
-        let mut found = Vec::new();
-        for (name, usage) in usages(module).filter(|(name, _)| by_name.contains_key(name)) {
-            for &index in &by_name[name] {
-                let Some((wrapper, gap)) =
-                    waiting[index].next.clone().filter(|(wrapper, _)| wrapper.module.language == module.language)
-                else {
-                    continue;
-                };
-                if gap != Gap::Schema && project.is_test(&module.path) {
-                    continue;
-                }
-                evaluator.refuel();
-                let frame = evaluator.enter(evaluator.keep_module(module.clone()), usage.block(module), None);
-                let Some((_, fit)) =
-                    wrapper.bind(evaluator, frame, usage).filter(|(_, fit)| *fit == Fit::Certain || gap == Gap::Schema)
-                else {
-                    continue;
-                };
-                let mut route = waiting[index].route.clone();
-                let is_doubtful =
-                    fit == Fit::ByName || fit == Fit::Override && definitions.get(name).is_some_and(|&count| count > 1);
-                route.hops.push(Hop { wrapper, module: module.clone(), usage, gap, is_doubtful });
-                let outcome = route.read(evaluator, settings);
-                // A guess at the callee counts only if it leads to a schema.
-                let has_schema =
-                    |outcome: &Outcome| outcome.next.is_some() || outcome.reviewed.iter().any(|it| !it.site.is_unread);
-                if fit == Fit::Certain || outcome.as_ref().is_some_and(has_schema) {
-                    found.push((index, outcome));
-                }
-            }
+    let extend = |evaluator: &Evaluator<'_>, module: &Arc<Module>, usage: Usage, index: usize| {
+        let (wrapper, gap) = waiting[index].next.clone()?;
+        if wrapper.module.language != module.language || gap != Gap::Schema && project.is_test(&module.path) {
+            return None;
         }
-        found
+        evaluator.refuel();
+        let frame = evaluator.enter(evaluator.keep_module(module.clone()), usage.block(module), None);
+        let (_, fit) =
+            wrapper.bind(evaluator, frame, usage).filter(|(_, fit)| *fit == Fit::Certain || gap == Gap::Schema)?;
+        let has_rivals = definitions.get(wrapper.name()).is_some_and(|&count| count > 1);
+        let is_doubtful = fit == Fit::ByName || fit == Fit::Override && has_rivals;
+        let mut route = waiting[index].route.clone();
+        route.hops.push(Hop { wrapper, module: module.clone(), usage, gap, is_doubtful });
+        let outcome = route.read(evaluator, settings);
+        // A guess at the callee counts only if it leads to a schema.
+        let has_schema = |it: &Outcome| it.next.is_some() || it.reviewed.iter().any(|it| !it.site.is_unread);
+        (fit == Fit::Certain || outcome.as_ref().is_some_and(has_schema)).then_some((index, outcome))
     };
-    let further: Vec<_> = modules
-        .par_iter()
-        .flat_map_iter(|module| guard.evaluate(project, &module.path, |evaluator| extend(module, evaluator)))
-        .collect();
+    let in_module = |module: &Arc<Module>| {
+        let wanted = |(name, usage)| by_name.get(name).into_iter().flatten().map(move |&index| (usage, index));
+        let pairs: Vec<(Usage, usize)> = usages(module).flat_map(wanted).collect();
+        guard.each(project, &module.path, &pairs, |evaluator, &(usage, index)| extend(evaluator, module, usage, index))
+    };
+    let further: Vec<_> = modules.par_iter().with_max_len(1).flat_map_iter(in_module).collect();
     let mut uses = vec![0; waiting.len()];
     let mut outcomes = Vec::new();
     for (index, outcome) in further {
@@ -122,7 +108,7 @@ fn modules_that_call(
             project.text(path).filter(|text| mentions(text.as_bytes(), path)).and_then(|_| project.module(path))
         })
     };
-    project.sources.par_iter().filter_map(parsed).collect()
+    project.sources.par_iter().with_max_len(crate::scan::FILES_PER_TASK).filter_map(parsed).collect()
 }
 
 /// Each call and each base class, by the name that it spells.

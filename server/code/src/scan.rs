@@ -19,6 +19,10 @@ use crate::review::{Reviewed, SettingsFor};
 use crate::routes::{Outcome, Route};
 use crate::{callers, sites};
 
+/// A few files take most of the time, so the work is cut small enough for an idle thread to take some.
+pub(crate) const FILES_PER_TASK: usize = 8;
+const TASKS_PER_FILE: usize = 8;
+
 /// It runs on the current rayon pool.
 pub fn scan(project: &Project<'_>, settings: SettingsFor<'_>) -> Report {
     let guard = Guard::default();
@@ -29,21 +33,14 @@ pub fn scan(project: &Project<'_>, settings: SettingsFor<'_>) -> Report {
                 .filter(|text| Language::of(path).is_some_and(|it| sites::may_have_sites(text, it)))
                 .and_then(|_| project.module(path))
         })?;
-        let outcomes: Vec<Outcome> = guard.evaluate(project, path, |evaluator| {
-            let routes = sites::candidates(&module).into_iter().map(|site| Route {
-                module: module.clone(),
-                site,
-                hops: Vec::new(),
-            });
-            routes
-                .filter_map(|route| route.read(evaluator, settings))
-                .filter(|it| it.next.is_some() || !it.reviewed.is_empty())
-                .collect()
+        let outcomes = guard.each(project, path, &sites::candidates(&module), |evaluator, &site| {
+            let outcome = Route { module: module.clone(), site, hops: Vec::new() }.read(evaluator, settings);
+            outcome.filter(|it| it.next.is_some() || !it.reviewed.is_empty())
         });
         Some((module, outcomes))
     };
     let (modules, outcomes): (Vec<Arc<Module>>, Vec<Vec<Outcome>>) =
-        project.sources.par_iter().filter_map(read_file).unzip();
+        project.sources.par_iter().with_max_len(FILES_PER_TASK).filter_map(read_file).unzip();
     let (mut outcomes, mut reviewed): (Vec<Outcome>, _) = (outcomes.into_iter().flatten().collect(), Vec::new());
     while !outcomes.is_empty() {
         let (waiting, finished): (Vec<_>, Vec<_>) = outcomes.into_iter().partition(|outcome| outcome.next.is_some());
@@ -56,31 +53,40 @@ pub fn scan(project: &Project<'_>, settings: SettingsFor<'_>) -> Report {
     let skipped = faulty.iter().filter_map(|module| Some((module, module.fault.clone()?)));
     report.skipped =
         skipped.map(|(module, (span, reason))| Unread { location: Place { module, span }.into(), reason }).collect();
-    report.crashed = guard.crashed.into_inner().unwrap_or_else(PoisonError::into_inner);
+    report.crashed = guard.crashed.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().collect();
     report
 }
 
 /// Gives the reading of a file room to recurse, and keeps a panic in it from stopping the others.
 #[derive(Default)]
 pub(crate) struct Guard {
-    crashed: Mutex<Vec<PathBuf>>,
+    crashed: Mutex<std::collections::BTreeSet<PathBuf>>,
 }
 
 impl Guard {
     pub fn run<R: Default>(&self, path: &Path, work: impl FnOnce() -> R) -> R {
         catch_unwind(AssertUnwindSafe(|| stack::with_room_for_schema(work))).unwrap_or_else(|_| {
-            self.crashed.lock().unwrap_or_else(PoisonError::into_inner).push(path.to_owned());
+            self.crashed.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
             R::default()
         })
     }
 
-    pub fn evaluate<R: Default>(
+    /// Works on the items of one file. Neighbours share an evaluator, and so what it has worked out.
+    pub fn each<T: Sync, R: Send>(
         &self,
         project: &Project<'_>,
         path: &Path,
-        work: impl FnOnce(&Evaluator<'_>) -> R,
-    ) -> R {
-        self.run(path, || work(&Evaluator::new(project, &Arena::default())))
+        items: &[T],
+        work: impl Fn(&Evaluator<'_>, &T) -> Option<R> + Sync,
+    ) -> Vec<R> {
+        let run = |chunk: &[T]| {
+            self.run(path, || {
+                let arena = Arena::default();
+                let evaluator = Evaluator::new(project, &arena);
+                chunk.iter().filter_map(|item| work(&evaluator, item)).collect::<Vec<R>>()
+            })
+        };
+        items.par_chunks(items.len().div_ceil(TASKS_PER_FILE).max(2)).flat_map_iter(run).collect()
     }
 }
 
