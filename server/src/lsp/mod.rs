@@ -1,6 +1,7 @@
 //! The language server. Only this module knows tower-lsp, ropey and UTF-16.
 
 mod backend;
+mod checking;
 mod diagnostics;
 mod documents;
 mod handlers;

@@ -5,16 +5,13 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use rustc_hash::FxHashMap;
 use tower_lsp::lsp_types::{Location, Url};
 
-use super::paths::path_of;
 use super::positions::Buffer;
 use super::settings::{Client, Settings};
-use crate::project::config::{self, ConfigError};
-use crate::project::files::Text;
-use crate::project::{Analysis, Input, UseSearch, Workspace};
+use crate::project::{Analysis, Workspace};
 use schema_lsp_core::lower::{Conversion, Fixed};
 use schema_lsp_core::provider::Found;
 use schema_lsp_core::rules::Finding;
-use schema_lsp_core::rules::project::INVALID_CONFIG;
+
 use schema_lsp_core::syntax::{Document, Notation, Span};
 
 pub struct Revision {
@@ -46,58 +43,6 @@ impl Revision {
     /// `None` for a document that is none of our business.
     pub fn analysis(&self) -> Option<&Analysis> {
         self.cache.analysis.get_or_init(|| self.analyze(&self.workspace)).as_ref()
-    }
-
-    /// Whether fixes may edit the text. An edit that the client applies is a write like any other.
-    pub fn may_be_fixed(&self) -> bool {
-        self.may_be_fixed_in(&self.workspace)
-    }
-
-    fn may_be_fixed_in(&self, workspace: &Workspace) -> bool {
-        self.analysis().is_some_and(Analysis::is_editable)
-            && path_of(&self.uri)
-                .is_none_or(|path| workspace.permit_write(&path).is_ok() && !workspace.is_provider_file(&path))
-    }
-
-    /// An analysis that has looked at the config and the other files as they are now, which takes too long
-    /// for each edit. `None` if they forbid fixing.
-    pub fn analysis_for_safe_fixes(&self) -> Option<Analysis> {
-        let mut workspace = self.workspace.afresh();
-        workspace.use_search = UseSearch::thorough(Vec::new());
-        self.may_be_fixed_in(&workspace).then(|| self.analyze(&workspace))?
-    }
-
-    fn analyze(&self, workspace: &Workspace) -> Option<Analysis> {
-        let path = path_of(&self.uri);
-        let name = path.as_ref().map_or_else(|| self.uri.to_string(), |path| workspace.display(path));
-        let input = Input {
-            name,
-            path,
-            text: Text::new(String::from(&self.buffer.rope)),
-            notation: self.notation,
-            is_named: false,
-        };
-        let (mut settings, config_error) = match workspace.settings_for(&input) {
-            Ok(settings) => (settings, None),
-            Err(error) => (config::Settings::default(), Some(error)),
-        };
-        if !self.settings.fix.is_empty() {
-            settings.is_opted_in |= config::glob_set(self.settings.fix.iter().map(String::as_str))
-                .is_ok_and(|globs| globs.is_match(&input.name));
-        }
-        let as_broken_schema = || {
-            workspace
-                .analyze(Input { is_named: true, ..input.clone() }, settings.clone())
-                .filter(|named| named.document.is_none() && named.other_kind.is_none())
-        };
-        let mut analysis = workspace
-            .analyze(input.clone(), settings.clone())
-            .or_else(|| (self.was_schema && !settings.is_excluded).then(as_broken_schema)?)?;
-        if let Some(error) = config_error {
-            let message = ConfigError { path: workspace.display(&error.path).into(), ..error }.to_string();
-            analysis.findings.insert(0, Finding::about_file(&INVALID_CONFIG, message));
-        }
-        Some(analysis)
     }
 
     /// The analysis and the document, where the text is a schema and parses.
