@@ -72,7 +72,7 @@ impl Builder {
     }
 
     pub fn positional(&self, value: ExprId) -> Entry {
-        Entry { key: Key::Position, span: self.module[value].span, value }
+        Entry { key: Key::Position, span: self.module[value].span, end: self.module[value].span.end, value }
     }
 
     pub fn call(&mut self, callee: ExprId, arguments: Box<[Entry]>, span: Span) -> ExprId {

@@ -19,12 +19,14 @@ impl Directive {
     }
 }
 
-/// `comments` are ranges of `code`, in order.
+/// Keeps the comments too, which are ranges of `code`, in order.
 pub(super) fn read(code: &str, comments: impl Iterator<Item = Range<usize>>, builder: &mut Builder) {
-    if memchr::memmem::find(code.as_bytes(), DIRECTIVE.as_bytes()).is_none() {
-        return;
-    }
-    for comment in comments.filter(|comment| code[comment.clone()].contains(DIRECTIVE)) {
+    let has_directives = memchr::memmem::find(code.as_bytes(), DIRECTIVE.as_bytes()).is_some();
+    for comment in comments {
+        builder.module.comments.push(builder.span(comment.start as u32, comment.end as u32));
+        if !has_directives || !code[comment.clone()].contains(DIRECTIVE) {
+            continue;
+        }
         let span = |range: Range<usize>| builder.span(range.start as u32, range.end as u32);
         let (at, covers) = (span(comment.clone()), span(covered(code, &comment)));
         let directives =

@@ -82,6 +82,8 @@ pub struct Module {
     pub star_imports: Vec<ExprId>,
     /// The assigned values whose variables are changed or handed on later, in the order of the text.
     held_values: Vec<(Span, VariableId)>,
+    /// In order.
+    pub comments: Vec<Span>,
     pub directives: Vec<Directive>,
     /// Why the file, or a part of it, was not read.
     pub fault: Option<(Span, String)>,
@@ -178,6 +180,8 @@ pub struct Entry {
     pub key: Key,
     /// Of the key, if there is one.
     pub span: Span,
+    /// Where its value ends, with any cast.
+    pub end: u32,
     pub value: ExprId,
 }
 
@@ -330,7 +334,7 @@ impl Module {
     /// A file that cannot be read gives an empty module with a [`Self::fault`].
     pub fn parse(path: &Path, text: Arc<String>, language: Language) -> Self {
         let mut builder = builder::Builder::new(path, text.clone(), language);
-        let is_notebook = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ipynb"));
+        let is_notebook = builder.module.is_notebook();
         match refusal(&text, is_notebook) {
             Some(reason) => builder.fault(Span::NOWHERE, reason),
             None if is_notebook => notebook::read(&text, &mut builder),
@@ -338,6 +342,10 @@ impl Module {
             None => javascript::read(path, &text, &mut builder),
         }
         builder.finish()
+    }
+
+    pub fn is_notebook(&self) -> bool {
+        self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ipynb"))
     }
 }
 

@@ -19,7 +19,7 @@ mod tree;
 mod yaml;
 
 pub use document::{Document, Link, Notation, ParsedFile};
-pub use edit::{Edit, apply_edits, edits};
+pub use edit::{Edit, Embedded, Spelling, Style, apply_edits, edits};
 pub use identity::NodeId;
 pub use json::parse_value;
 pub use keyword::{Keyword, Keywords};

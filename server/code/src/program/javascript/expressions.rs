@@ -170,11 +170,11 @@ impl Reader<'_> {
     }
 
     fn element(&mut self, value: &Expression<'_>) -> Entry {
-        Entry { key: Key::Position, span: span(value), value: self.expr(value) }
+        Entry { key: Key::Position, span: span(value), end: span(value).end, value: self.expr(value) }
     }
 
     fn spread(&mut self, spread: &ast::SpreadElement<'_>, key: Key) -> Entry {
-        Entry { key, span: span(spread), value: self.expr(&spread.argument) }
+        Entry { key, span: span(spread), end: span(spread).end, value: self.expr(&spread.argument) }
     }
 
     fn object_member(&mut self, member: &ast::ObjectPropertyKind<'_>) -> Entry {
@@ -194,7 +194,7 @@ impl Reader<'_> {
                 Key::Name((&*name).into())
             }
         };
-        Entry { key, span: span(&property.key), value }
+        Entry { key, span: span(&property.key), end: span(&**property).end, value }
     }
 
     fn target(&mut self, target: &ast::SimpleAssignmentTarget<'_>) -> ExprId {

@@ -237,8 +237,8 @@ impl Reader<'_> {
     fn element(&mut self, element: &ast::Expr, is_type: bool) -> Entry {
         let span = self.span(element);
         match element {
-            ast::Expr::Starred(starred) => Entry { key: Key::SpreadList, span, value: self.expr(&starred.value) },
-            _ => Entry { key: Key::Position, span, value: self.expr_as(element, is_type) },
+            ast::Expr::Starred(starred) => Entry { key: Key::SpreadList, span, end: span.end, value: self.expr(&starred.value) },
+            _ => Entry { key: Key::Position, span, end: span.end, value: self.expr_as(element, is_type) },
         }
     }
 
@@ -248,16 +248,17 @@ impl Reader<'_> {
             Some(key) => Key::Computed(self.expr(key)),
             None => Key::SpreadObject,
         };
-        Entry { key, span: self.span(item.key.as_ref().unwrap_or(&item.value)), value: self.expr(&item.value) }
+        let end = self.span(&item.value).end;
+        Entry { key, span: self.span(item.key.as_ref().unwrap_or(&item.value)), end, value: self.expr(&item.value) }
     }
 
     pub(super) fn arguments(&mut self, arguments: &ast::Arguments) -> Box<[Entry]> {
         let mut entries: Vec<Entry> = arguments.args.iter().map(|argument| self.element(argument, false)).collect();
         for keyword in &arguments.keywords {
-            let value = self.expr(&keyword.value);
+            let (value, end) = (self.expr(&keyword.value), self.span(keyword).end);
             entries.push(match &keyword.arg {
-                Some(name) => Entry { key: Key::Name(name.as_str().into()), span: self.span(name), value },
-                None => Entry { key: Key::SpreadObject, span: self.span(keyword), value },
+                Some(name) => Entry { key: Key::Name(name.as_str().into()), span: self.span(name), end, value },
+                None => Entry { key: Key::SpreadObject, span: self.span(keyword), end, value },
             });
         }
         entries.into()

@@ -6,7 +6,7 @@ use crate::syntax::Span;
 
 impl<'a> Differ<'a> {
     pub(super) fn comment_at(&self, offset: usize) -> Option<Span> {
-        let comments = &self.source.comments;
+        let comments = self.comments;
         comments.binary_search_by_key(&offset, |comment| comment.start as usize).ok().map(|index| comments[index])
     }
 
@@ -31,7 +31,7 @@ impl<'a> Differ<'a> {
     }
 
     pub(super) fn comments_in(&self, span: Span) -> &'a [Span] {
-        let comments = &self.source.comments;
+        let comments = self.comments;
         let first = comments.partition_point(|comment| comment.start < span.start);
         &comments[first..comments.partition_point(|comment| comment.start < span.end).max(first)]
     }
@@ -48,7 +48,7 @@ impl<'a> Differ<'a> {
             let written = &self.text[comment.range()];
             rescued += &if self.text[..start].ends_with('\n') {
                 format!("{}{written}{newline}", self.indent_at(start))
-            } else if written.starts_with("//") {
+            } else if !written.starts_with("/*") {
                 format!("{written}{newline}{}", self.indent_at(start))
             } else {
                 format!("{written} ")
@@ -59,7 +59,7 @@ impl<'a> Differ<'a> {
 
     /// The comments that stood before an item that has moved, where the old place is gone.
     pub(super) fn leading_comments(&mut self, item: Item<'_>, indent: Indent<'_>) -> String {
-        if self.source.comments.is_empty() {
+        if self.comments.is_empty() {
             return String::new();
         }
         let (start, mut text) = (item.identity().or(item.value.span).start as usize, String::new());
@@ -71,7 +71,7 @@ impl<'a> Differ<'a> {
         {
             let written = &self.text[comment.range()];
             before = self.text[..comment.start as usize].trim_end_matches([' ', '\t']);
-            let is_line = written.starts_with("//");
+            let is_line = !written.starts_with("/*");
             // A line comment after a comma is about the item before it.
             if is_line && before.ends_with(',') || !self.copied_comments.insert(comment) {
                 break;

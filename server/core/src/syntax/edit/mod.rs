@@ -1,13 +1,16 @@
-//! Turns a rewritten tree into the smallest edits of the JSON text that it came from.
+//! Turns a rewritten tree into the smallest edits of the text that it came from.
 //!
 //! Nodes are matched by their spans. What did not change is not touched, what moved is copied
 //! from the text with its comments, and only what is new is printed.
 
 mod comments;
 mod print;
+mod spelling;
 
-use print::{Style, leading_blank, quote};
+pub use print::Style;
+use print::leading_blank;
 use rustc_hash::{FxHashMap, FxHashSet};
+pub use spelling::Spelling;
 
 use super::{Member, Node, ParsedFile, Span};
 
@@ -26,16 +29,30 @@ pub fn edits(source: &ParsedFile, new_root: &Node) -> Vec<Edit> {
     for lost in &source.notes.shadowed {
         shadowed.entry(lost.parent).or_default().push(&lost.member);
     }
-    let style = Style::of(text, &source.root);
-    let mut differ = Differ { source, text, style, shadowed, copied_comments: FxHashSet::default() };
-    let is_block = differ.line_start_before_items(&source.root).is_some();
-    let mut edits = Vec::new();
-    differ.node(&source.root, new_root, is_block.then_some(""), &mut edits);
-    let mut edits = joined(edits);
-    for edit in &mut edits {
-        differ.rescue_comments(edit);
+    let (root, comments, style) = (&source.root, &source.comments[..], Style::of(text, &source.root));
+    let copied_comments = FxHashSet::default();
+    Differ { root, comments, text, style, spelling: &spelling::Json, shadowed, copied_comments }.run(new_root, "")
+}
+
+/// A tree that is written somewhere in a program's text.
+pub struct Embedded<'a> {
+    pub text: &'a str,
+    pub root: &'a Node,
+    /// In order.
+    pub comments: &'a [Span],
+    pub style: Style<'a>,
+    pub spelling: &'a dyn Spelling,
+}
+
+impl Embedded<'_> {
+    /// The same as [`edits`].
+    pub fn edits(self, new_root: &Node) -> Vec<Edit> {
+        let Self { text, root, comments, style, spelling } = self;
+        let (shadowed, copied_comments) = Default::default();
+        let differ = Differ { root, comments, text, style, spelling, shadowed, copied_comments };
+        let indent = differ.indent_at(root.span.start as usize);
+        differ.run(new_root, indent)
     }
-    edits
 }
 
 pub fn apply_edits(text: &str, edits: &[Edit]) -> String {
@@ -88,10 +105,6 @@ impl<'a> Item<'a> {
     fn identity(self) -> Span {
         self.member.map_or(self.value.span, |member| member.key_span)
     }
-
-    fn extent(self) -> Span {
-        self.member.map_or(self.value.span, Member::span)
-    }
 }
 
 /// What becomes of one item of the old container.
@@ -105,14 +118,31 @@ struct Fate<'a> {
 type Indent<'a> = Option<&'a str>;
 
 struct Differ<'a> {
-    source: &'a ParsedFile,
+    root: &'a Node,
+    comments: &'a [Span],
     text: &'a str,
     style: Style<'a>,
+    spelling: &'a dyn Spelling,
     shadowed: FxHashMap<Span, Vec<&'a Member>>,
     copied_comments: FxHashSet<Span>,
 }
 
 impl<'a> Differ<'a> {
+    fn run(mut self, new_root: &'a Node, indent: &str) -> Vec<Edit> {
+        let is_block = self.line_start_before_items(self.root).is_some();
+        let mut edits = Vec::new();
+        self.node(self.root, new_root, is_block.then_some(indent), &mut edits);
+        let mut edits = joined(edits);
+        for edit in &mut edits {
+            self.rescue_comments(edit);
+        }
+        edits
+    }
+
+    fn extent(&self, item: Item<'_>) -> Span {
+        self.spelling.extent(item.member.map_or(item.value.span, Member::span))
+    }
+
     fn node(&mut self, old: &'a Node, new: &'a Node, indent: Indent<'_>, edits: &mut Vec<Edit>) {
         if !old.is_container() || old.is(new) {
             if old != new {
@@ -133,7 +163,7 @@ impl<'a> Differ<'a> {
         let has_same_items = Item::all(old).map(Item::identity).eq(Item::all(new).map(Item::identity));
         if has_same_items && !self.shadowed.contains_key(&old.span) {
             for (before, after) in Item::all(old).zip(Item::all(new)) {
-                self.item(before, after, inner, edits);
+                self.item(before, after, old.span, inner, edits);
             }
             return;
         }
@@ -144,21 +174,21 @@ impl<'a> Differ<'a> {
             return;
         };
         let separator = inner.map_or(self.style.space.to_owned(), |inner| [self.style.newline, inner].concat());
-        let has_trailing_comma = items.last().is_some_and(|item| self.comma_after(item.extent()).is_some());
+        let has_trailing_comma = items.last().is_some_and(|&item| self.comma_after(self.extent(item)).is_some());
         for leader in leaders {
-            let rendered = written(|out| self.render_item(leader, inner, out));
+            let rendered = written(|out| self.render_item(leader, old.span, inner, out));
             edits.push(match inner {
-                Some(_) => insertion(self.past_comments(old.span.start + 1), format!("{separator}{rendered},")),
-                None => insertion(items[0].extent().start, format!("{rendered},{separator}")),
+                Some(_) => insertion(self.past_comments(self.past_opening(old)), format!("{separator}{rendered},")),
+                None => insertion(self.extent(items[0]).start, format!("{rendered},{separator}")),
             });
         }
         for (index, (&item, fate)) in items.iter().zip(&fates).enumerate() {
-            let (extent, comma) = (item.extent(), self.comma_after(item.extent()));
+            let (extent, comma) = (self.extent(item), self.comma_after(self.extent(item)));
             let Some(successor) = fate.successor else {
                 self.remove(extent, comma, index > last_kept, edits);
                 continue;
             };
-            self.item(item, successor, inner, edits);
+            self.item(item, successor, old.span, inner, edits);
             let more_follow = index < last_kept || has_trailing_comma;
             match (comma, more_follow || !fate.followers.is_empty()) {
                 (None, true) => edits.push(insertion(extent.end, ",".to_owned())),
@@ -169,7 +199,7 @@ impl<'a> Differ<'a> {
                 let mut text = String::with_capacity(USUAL_EDIT_BYTES);
                 for &follower in &fate.followers {
                     text.push_str(&separator);
-                    self.render_item(follower, inner, &mut text);
+                    self.render_item(follower, old.span, inner, &mut text);
                     text.push(',');
                 }
                 text.truncate(text.len() - usize::from(!more_follow));
@@ -226,19 +256,23 @@ impl<'a> Differ<'a> {
         (items, leaders, fates)
     }
 
-    fn item(&mut self, old: Item<'a>, new: Item<'a>, indent: Indent<'_>, edits: &mut Vec<Edit>) {
+    fn item(&mut self, old: Item<'a>, new: Item<'a>, container: Span, indent: Indent<'_>, edits: &mut Vec<Edit>) {
         let is_other_member = old
             .member
             .zip(new.member)
             .is_some_and(|(before, after)| before.key != after.key && before.key_span != after.key_span);
-        if is_other_member && !self.comments_in(old.extent()).is_empty() {
-            // In one piece, so that comments that lose their place go before the key.
-            return edits.push(Edit { span: old.extent(), text: written(|out| self.render_item(new, indent, out)) });
+        let extent = self.extent(old);
+        // In one piece, so that comments that lose their place go before the key, and a cast goes with its value.
+        let is_entangled = || !self.comments_in(extent).is_empty() || extent.end != old.value.span.end;
+        let is_shorthand = old.member.is_some_and(|member| member.key_span == member.value.span);
+        let is_changed = || old.member.map(|it| &it.key) != new.member.map(|it| &it.key) || old.value != new.value;
+        if is_other_member && is_entangled() || is_shorthand && is_changed() {
+            return edits.push(Edit { span: extent, text: written(|out| self.render_item(new, container, indent, out)) });
         }
         if let (Some(before), Some(after)) = (old.member, new.member)
             && before.key != after.key
         {
-            edits.push(Edit { span: before.key_span, text: written(|out| quote(&after.key, out)) });
+            edits.push(Edit { span: before.key_span, text: written(|out| self.spelling.key(&after.key, container, out)) });
         }
         self.node(old.value, new.value, indent, edits);
     }
@@ -263,9 +297,14 @@ impl<'a> Differ<'a> {
         edits.push(Edit { span, text: String::new() });
     }
 
+    /// A name may come before the bracket, as in `dict(`.
+    fn past_opening(&self, container: &Node) -> u32 {
+        container.span.start + self.text[container.span.range()].find(['{', '[', '(']).unwrap_or(0) as u32 + 1
+    }
+
     /// Where the first item's line starts, if the container has its items on lines of their own.
     fn line_start_before_items(&self, container: &Node) -> Option<usize> {
-        let first = Item::all(container).next()?.extent().start as usize;
+        let first = self.extent(Item::all(container).next()?).start as usize;
         let opening = container.span.start as usize;
         self.text[opening..first].rfind('\n').map(|offset| opening + offset + 1)
     }

@@ -1,16 +1,19 @@
 //! The text of new and moved nodes, in the file's own layout.
 
 use super::{Differ, Indent, Item, joined, splice};
-use crate::syntax::{Node, Value, pointer};
+use crate::syntax::{Node, Span, pointer};
 
 /// How the file is laid out, for printing new parts to match.
-pub(super) struct Style<'a> {
+#[derive(Clone, Copy)]
+pub struct Style<'a> {
     pub newline: &'static str,
     pub indent: &'a str,
     /// What follows a colon or a comma: nothing in a minified file.
     pub space: &'static str,
     /// What stands inside the braces of a one-line object.
     pub padding: &'static str,
+    /// Whether a comma follows the last of items that have lines of their own.
+    pub has_trailing_commas: bool,
 }
 
 impl<'a> Style<'a> {
@@ -20,7 +23,7 @@ impl<'a> Style<'a> {
         let indent = indents.find(|indent| !indent.is_empty()).unwrap_or("  ");
         let space = if text.contains("\": ") || text.contains("\" : ") || !text.contains("\":") { " " } else { "" };
         let padding = if text.contains("{ \"") || !text.contains("{\"") { space } else { "" };
-        Self { newline, indent, space, padding }
+        Self { newline, indent, space, padding, has_trailing_commas: false }
     }
 }
 
@@ -29,10 +32,10 @@ pub(super) fn leading_blank(line: &str) -> &str {
 }
 
 impl<'a> Differ<'a> {
-    pub(super) fn render_item(&mut self, item: Item<'a>, indent: Indent<'_>, out: &mut String) {
+    pub(super) fn render_item(&mut self, item: Item<'a>, container: Span, indent: Indent<'_>, out: &mut String) {
         if let Some(member) = item.member {
-            quote(&member.key, out);
-            out.extend([":", self.style.space]);
+            self.spelling.key(&member.key, container, out);
+            out.extend(self.spelling.after_key(&member.key, container).map_or([":", self.style.space], |mark| [mark, ""]));
         }
         self.render(item.value, indent, out);
     }
@@ -40,7 +43,7 @@ impl<'a> Differ<'a> {
     /// The text of a node in a new place: its old text with its own edits, if it has one.
     pub(super) fn render(&mut self, new: &'a Node, indent: Indent<'_>, out: &mut String) {
         let is_written = !new.span.is_nowhere() && new.span.end as usize <= self.text.len();
-        let old = if is_written { pointer::node_at(&self.source.root, new.span) } else { None };
+        let old = if is_written { pointer::node_at(self.root, new.span) } else { None };
         let is_alike = |old: &Node| new.is_container() && old.is_object() == new.is_object();
         match old {
             Some(old) if !new.is_container() && old == new => out.push_str(&self.text[old.span.range()]),
@@ -71,13 +74,10 @@ impl<'a> Differ<'a> {
     }
 
     pub(super) fn print(&mut self, node: &'a Node, indent: Indent<'_>, out: &mut String) {
-        match &node.value {
-            Value::String(text) => return quote(text, out),
-            Value::Number(digits) => return out.push_str(digits),
-            _ if node.children().next().is_none() => return out.push_str(&node.compact()),
-            _ => {}
+        if node.children().next().is_none() {
+            return self.spelling.leaf(node, out);
         }
-        let Style { newline, indent: unit, space, padding } = self.style;
+        let Style { newline, indent: unit, space, padding, has_trailing_commas } = self.style;
         let (open, close, padding) = if node.is_object() { ("{", "}", padding) } else { ("[", "]", "") };
         let is_short =
             || node.members().len() <= 1 && !node.children().any(Node::is_container) && node.compact().len() <= 60;
@@ -87,12 +87,9 @@ impl<'a> Differ<'a> {
             let (mark, gap) = if index == 0 { (open, padding) } else { (",", space) };
             out.extend(inner.as_ref().map_or([mark, gap, ""], |inner| [mark, newline, inner]));
             out.push_str(&self.leading_comments(item, inner.as_deref()));
-            self.render_item(item, inner.as_deref(), out);
+            self.render_item(item, Span::NOWHERE, inner.as_deref(), out);
         }
+        out.extend((has_trailing_commas && outer.is_some()).then_some(','));
         out.extend(outer.map_or(["", padding, close], |outer| [newline, outer, close]));
     }
-}
-
-pub(super) fn quote(text: &str, out: &mut String) {
-    out.push_str(&json_escape_simd::escape(text));
 }
