@@ -21,19 +21,24 @@ mod sdks;
 
 mod report;
 mod review;
+mod sent;
 mod settle;
 mod source;
 
 mod callers;
+mod guard;
+mod index;
+mod merge;
 mod routes;
-mod scan;
 mod sites;
 
+pub use index::{Difference, Index};
 pub use landmarks::Landmarks;
 pub use program::Language;
 pub use project::{Files, Project};
+pub use reader::Words;
 pub use report::{CodeFinding, Location, Report, Site, Unread};
 pub use review::Settings;
-pub use scan::scan;
 pub use sdks::Provider;
+pub use sent::Sent;
 pub use source::{NoSource, Source};

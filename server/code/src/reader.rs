@@ -7,12 +7,14 @@ use schema_lsp_core::syntax::{Member, Node, Span};
 
 use crate::eval::{Evaluator, Need, Place, Value};
 use crate::limits::{DEEPEST_SCHEMA, MOST_SUBSCHEMAS};
+use crate::program::Language;
 use crate::project::{Package, Version, Versions};
 use crate::sdks::Sending;
 
 pub struct Reader<'e, 'a> {
     evaluator: &'e Evaluator<'a>,
     pub site: Place<'a>,
+    pub purpose: Purpose,
     /// The versions that this reading takes packages to have, whatever the project says.
     assumed: &'e [(Package, Versions)],
     pub questions: RefCell<Vec<VersionQuestion>>,
@@ -22,6 +24,16 @@ pub struct Reader<'e, 'a> {
     pub sendings: RefCell<Vec<Sending<'a>>>,
     depth: Cell<usize>,
     subschemas: Cell<usize>,
+}
+
+/// What a site is read for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Check,
+    /// The same, and the document is kept.
+    Fix,
+    /// The document is kept, and has nothing that only stands in for a library's own pattern.
+    Show,
 }
 
 /// What a caller would fill in.
@@ -49,11 +61,23 @@ pub enum Mark<'a> {
     Note(Note<'a>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Words {
+    #[default]
     Json,
     Pydantic,
     Zod,
+}
+
+impl Words {
+    /// `None` for a literal, which is JSON in any language.
+    pub fn language(self) -> Option<Language> {
+        match self {
+            Self::Json => None,
+            Self::Pydantic => Some(Language::Python),
+            Self::Zod => Some(Language::JavaScript),
+        }
+    }
 }
 
 /// What a tree cannot say. A note is a member under [`NOTE_KEY`], so that it goes wherever a repair copies its object.
@@ -97,7 +121,7 @@ impl<'a> Deref for Reader<'_, 'a> {
 impl<'e, 'a> Reader<'e, 'a> {
     pub fn new(evaluator: &'e Evaluator<'a>, site: Place<'a>, assumed: &'e [(Package, Versions)]) -> Self {
         let (questions, marks, needs, sendings, depth, subschemas) = Default::default();
-        Self { evaluator, site, assumed, questions, marks, needs, sendings, depth, subschemas }
+        Self { evaluator, site, purpose: Purpose::Check, assumed, questions, marks, needs, sendings, depth, subschemas }
     }
 
     /// Whether the package is at least this version. Of several possible versions, the newest answers.

@@ -1,12 +1,13 @@
 //! What a scan finds.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use schema_lsp_core::rules::Finding;
 
 use crate::eval::Place;
+use crate::routes::Reading;
 use crate::sdks::Provider;
 
 #[derive(Default)]
@@ -34,6 +35,8 @@ pub struct Location {
 pub struct Site {
     pub location: Location,
     pub name: Option<String>,
+    /// It reads after "sent by". `None` for a literal that is in no request.
+    pub sdk: Option<&'static str>,
     /// The SDK's entry point.
     pub via: String,
     pub provider: Provider,
@@ -44,14 +47,38 @@ pub struct Site {
     pub unread: Vec<Unread>,
     /// Nothing of its schema was read.
     pub is_unread: bool,
-    /// The files that its schema is written in.
-    pub files: Vec<PathBuf>,
+    /// Where the root of its schema is written.
+    pub root: Option<Location>,
+    /// The first place in each file that its schema is written in.
+    pub parts: Vec<Location>,
+    pub(crate) reading: Option<Reading>,
 }
 
 impl Site {
     /// Whether the rules have seen at least a part of it.
     pub fn is_checked(&self) -> bool {
         self.profile.is_some() && !self.is_unread
+    }
+
+    /// Its own file, and those of its schema.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        std::iter::once(&self.location).chain(&self.parts).map(|location| &*location.path)
+    }
+
+    /// It reads after "sent".
+    pub fn destination(&self) -> String {
+        let mode = match self.strict {
+            Some(true) => "strict",
+            Some(false) => "not strict",
+            None => "not known to be strict",
+        };
+        match self.provider {
+            Provider::OpenAi => format!("to OpenAI, {mode}"),
+            Provider::PerhapsOpenAi => format!("perhaps to OpenAI, {mode}"),
+            Provider::Any => format!("to any client, {mode}"),
+            Provider::Other => "to another provider, so not checked".to_owned(),
+            Provider::Unknown => "to a provider that is not known, so not checked".to_owned(),
+        }
     }
 }
 
@@ -72,11 +99,12 @@ pub struct CodeFinding {
     pub pointer: String,
     pub location: Location,
     pub sites: Vec<Location>,
+    pub(crate) reading: Option<Reading>,
 }
 
 impl CodeFinding {
     pub fn at(finding: Finding, pointer: String, location: Location) -> Self {
-        Self { finding, remark: None, pointer, location, sites: Vec::new() }
+        Self { finding, remark: None, pointer, location, sites: Vec::new(), reading: None }
     }
 
     pub fn message(&self) -> String {
@@ -94,6 +122,14 @@ impl CodeFinding {
 pub(crate) type LocationKey = (std::ffi::OsString, usize, usize);
 
 impl Location {
+    pub fn is_in(&self, file: &Path) -> bool {
+        self.path.as_os_str() == file.as_os_str()
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        self.range == other.range && self.is_in(&other.path)
+    }
+
     pub(crate) fn key(&self) -> LocationKey {
         (self.path.clone().into(), self.range.start, self.range.end)
     }

@@ -10,9 +10,10 @@ use schema_lsp_core::rules::{self, Finding, Goal, Kind, Severity};
 use crate::eval::{Evaluator, Need, Place};
 use crate::program::Language;
 use crate::project::Versions;
-use crate::reader::{Extent, Gap, Reader, VersionQuestion, Words};
+use crate::reader::{Extent, Gap, Purpose, Reader, VersionQuestion};
 use crate::report::{CodeFinding, Location, Site, Unread};
 use crate::sdks::{Provider, Sending};
+use crate::sent::Sent;
 use crate::settle::{Role, Settled};
 use crate::{advice, limits};
 
@@ -27,7 +28,6 @@ pub struct Settings {
 pub type SettingsFor<'s> = &'s (dyn Fn(&Path) -> Settings + Sync);
 
 /// One schema that a site sends.
-#[derive(Clone)]
 pub struct Reviewed {
     pub site: Site,
     /// The call or the literal that was read.
@@ -40,6 +40,15 @@ pub struct Reviewed {
     /// Where some keys of its literals are. A copy has the same.
     pub literal_keys: Vec<Location>,
     pub findings: Vec<CodeFinding>,
+    /// Unless it was read only to be checked.
+    pub sent: Option<Sent>,
+}
+
+impl Reviewed {
+    pub fn concerns(&self, file: &Path) -> bool {
+        let places = [&self.site.location, &self.read_at].into_iter().chain(&self.origin).chain(&self.site.parts);
+        places.chain(self.findings.iter().map(|found| &found.location)).any(|place| place.is_in(file))
+    }
 }
 
 /// `read` finds the site's sendings, and runs once for each set of versions. With `is_doubtful`, it is not certain
@@ -48,11 +57,13 @@ pub fn review<'a>(
     evaluator: &Evaluator<'a>,
     site: Place<'a>,
     settings: SettingsFor<'_>,
+    purpose: Purpose,
     is_doubtful: bool,
     read: impl Fn(&Reader<'_, 'a>),
 ) -> (Vec<Reviewed>, Vec<(Need<'a>, Gap)>) {
     let trial = |assumed: &[_]| {
-        let reader = Reader::new(evaluator, site, assumed);
+        let mut reader = Reader::new(evaluator, site, assumed);
+        reader.purpose = purpose;
         read(&reader);
         let sendings = agreed(reader.sendings.take(), is_doubtful);
         let reviewed: Vec<Reviewed> =
@@ -133,7 +144,7 @@ fn agreed(sendings: Vec<Sending<'_>>, is_doubtful: bool) -> Vec<Sending<'_>> {
 }
 
 fn judge<'a>(reader: &Reader<'_, 'a>, sending: Sending<'a>, settings: Settings) -> Reviewed {
-    let settled = Settled::of(reader, &sending.document, Role::Envelope);
+    let mut settled = Settled::of(reader, &sending.document, Role::Envelope);
     let is_checked = sending.provider <= Provider::Any;
     let mut seen = FxHashSet::default();
     let hidden = settled.unread.iter().filter(|(place, _, extent)| {
@@ -142,21 +153,27 @@ fn judge<'a>(reader: &Reader<'_, 'a>, sending: Sending<'a>, settings: Settings) 
     let unread: Vec<Unread> =
         hidden.map(|&(place, reason, _)| Unread { location: place.into(), reason: reason.to_owned() }).collect();
     let (mut findings, mut is_unread) = (Vec::new(), !unread.is_empty());
+    let (mut written_root, mut in_document) = (None, Vec::new());
     if let Some(document) = &settled.document {
         let contents = Contents::of(&document.main, false).with_strict(settings.strict);
         let root = contents.schemas().first().map(|found| found.root);
         is_unread &= root.is_none_or(|root| {
             settled.origin(root.span).is_some_and(|it| it.is_doubtful) && root.field("properties").is_none()
         });
+        written_root = root.and_then(|root| settled.origin(root.span)).map(|origin| origin.place.into());
         let prefix = root.map(|root| document.pointer(root.span)).unwrap_or_default();
         let checked = if is_checked {
-            rules::check_document(document, &contents, settings.profile, Goal::Report)
+            let goal = if reader.purpose == Purpose::Fix { Goal::Choose } else { Goal::Report };
+            rules::check_document(document, &contents, settings.profile, goal)
         } else {
             Vec::new()
         };
         findings.extend(checked.into_iter().filter_map(|finding| {
             let pointer = document.pointer(finding.at).strip_prefix(&prefix).unwrap_or_default().to_owned();
-            in_source(finding, pointer, &settled, &sending)
+            let kept = (reader.purpose == Purpose::Fix).then(|| finding.clone());
+            let found = in_source(finding, pointer, &settled, &sending)?;
+            in_document.extend(kept.map(|finding| (finding, found.clone())));
+            Some(found)
         }));
     }
     for (place, message) in settled.throws.iter().filter(|_| is_checked) {
@@ -176,7 +193,7 @@ fn judge<'a>(reader: &Reader<'_, 'a>, sending: Sending<'a>, settings: Settings) 
         (found.finding.severity, found.remark) =
             (Severity::Warning, Some("if this is sent to OpenAI, which the code does not settle".to_owned()));
     }
-    let Sending { via, provider, strict, name, origin, is_tool, .. } = sending;
+    let Sending { sdk, via, provider, strict, name, origin, is_tool, .. } = sending;
     let strict = if provider == Provider::Any { settings.strict.or(strict) } else { strict };
     let literal_keys = settled.names_and_schemas().map(Location::from).collect();
     let is_of_wrong_kind =
@@ -185,14 +202,18 @@ fn judge<'a>(reader: &Reader<'_, 'a>, sending: Sending<'a>, settings: Settings) 
     let site = Site {
         location: origin.filter(|_| is_tool).unwrap_or(reader.site).into(),
         name,
+        sdk,
         via,
         provider,
         profile,
         strict,
         unread,
         is_unread,
-        files: settled.files(),
+        root: written_root,
+        parts: settled.parts().into_iter().map(Location::from).collect(),
+        reading: None,
     };
+    let sent = (reader.purpose != Purpose::Check).then(|| Sent::of(&mut settled, settings, in_document)).flatten();
     Reviewed {
         site,
         read_at: reader.site.into(),
@@ -201,6 +222,7 @@ fn judge<'a>(reader: &Reader<'_, 'a>, sending: Sending<'a>, settings: Settings) 
         is_of_wrong_kind,
         literal_keys,
         findings,
+        sent,
     }
 }
 
@@ -217,13 +239,8 @@ fn in_source(finding: Finding, pointer: String, settled: &Settled<'_>, sending: 
         }
         _ => !site.is_doubtful,
     };
-    let language = match origin.words {
-        Words::Json => None,
-        Words::Pydantic => Some(Language::Python),
-        Words::Zod => Some(Language::JavaScript),
-    };
     // A class's name is sent as it is.
-    let language = language.or((construct == Some(Construct::InvalidName)
+    let language = origin.words.language().or((construct == Some(Construct::InvalidName)
         && sending.name.as_ref().is_some_and(|name| name.ends_with(']')))
     .then_some(Language::Python));
     let advice = language.and_then(|language| advice::for_finding(&finding.kind, language));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::eval::{Binding, Callee, ClassValue, Closure, Evaluator, Frame, Instance, Need, Place, Value};
 use crate::limits::{MOST_CALLERS, MOST_CALLERS_OF_LITERAL, MOST_STEPS_IN_CALL};
 use crate::program::{BlockId, BlockKind, ClassId, ExprId, ExprKind, Module};
-use crate::reader::Gap;
+use crate::reader::{Gap, Purpose};
 use crate::review::{self, Reviewed, SettingsFor};
 use crate::sites;
 
@@ -52,8 +52,16 @@ pub enum Fit {
     ByName,
 }
 
+/// What it takes to read one schema again.
+#[derive(Clone)]
+pub struct Reading {
+    pub route: Arc<Route>,
+    /// Among all that the site sends.
+    pub position: usize,
+}
+
 pub struct Outcome {
-    pub route: Route,
+    pub route: Arc<Route>,
     pub reviewed: Vec<Reviewed>,
     /// What to follow next. If no use of it is found, `reviewed` stands.
     pub next: Option<(Wrapper, Gap)>,
@@ -139,7 +147,12 @@ impl Usage {
 
 impl Route {
     /// `None` where the arguments on this route keep the program from the site.
-    pub fn read(self, evaluator: &Evaluator<'_>, settings: SettingsFor<'_>) -> Option<Outcome> {
+    pub fn read(
+        self: Arc<Self>,
+        evaluator: &Evaluator<'_>,
+        settings: SettingsFor<'_>,
+        purpose: Purpose,
+    ) -> Option<Outcome> {
         evaluator.refuel();
         let (mut binding, mut has_condition) = (None, false);
         for hop in self.hops.iter().rev() {
@@ -168,12 +181,16 @@ impl Route {
         let (place, is_doubtful) = (frame.at(module[self.site].span), self.hops.iter().any(|hop| hop.is_doubtful));
         let is_doubtful = is_doubtful
             || matches!(module[self.site].kind, ExprKind::Object(_)) && evaluator.is_handed_on(module, place.span);
-        let (mut reviewed, needs) =
-            review::review(evaluator, place, settings, is_doubtful, |reader| sites::read(reader, frame, self.site));
+        let (mut reviewed, needs) = review::review(evaluator, place, settings, purpose, is_doubtful, |reader| {
+            sites::read(reader, frame, self.site)
+        });
         self.list_at_caller(&mut reviewed);
         // A wrapper that tests what it is given sends each kind of schema by the call that takes it.
         if has_condition || comes_to_site.is_none() {
             reviewed.retain(|it| !it.is_of_wrong_kind);
+        }
+        for (position, it) in reviewed.iter_mut().enumerate() {
+            it.site.reading = Some(Reading { route: self.clone(), position });
         }
         // A caller's choice of model or mode matters only where it could change the verdict.
         let is_open = |it: &Reviewed| {

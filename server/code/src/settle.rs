@@ -8,11 +8,16 @@ use crate::eval::Place;
 use crate::limits::{DEEPEST_SCHEMA, MOST_SUBSCHEMAS};
 use crate::reader::{Extent, Mark, NOTE_KEY, Note, Reader, Words};
 
+pub type Places = rustc_hash::FxHashMap<Span, (crate::report::Location, Words)>;
+
+#[derive(Default)]
 pub struct Settled<'a> {
     pub document: Option<Document>,
     origins: Vec<Origin<'a>>,
     pub unread: Vec<(Place<'a>, &'static str, Extent)>,
     pub throws: Vec<(Place<'a>, String)>,
+    /// The positions of those throws whose part has no schema at all.
+    pub without_schema: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -35,7 +40,7 @@ pub enum Role {
 
 impl<'a> Settled<'a> {
     pub fn of(reader: &Reader<'_, 'a>, tree: &Node, role: Role) -> Self {
-        let mut settled = Self { document: None, origins: Vec::new(), unread: Vec::new(), throws: Vec::new() };
+        let mut settled = Self::default();
         let place = crate::generators::literal::opening(reader.site);
         let (root, _) = settled.node(reader, tree, role, Origin { place, words: Words::Json, is_doubtful: false }, 0);
         settled.document = Document::from_tree("", &root).ok().filter(|_| !settled.is_full());
@@ -49,11 +54,29 @@ impl<'a> Settled<'a> {
         self.origins.get(self.document.as_ref()?.given_span(span)?.start as usize - 1).copied()
     }
 
-    pub fn files(&self) -> Vec<std::path::PathBuf> {
-        let mut modules: Vec<_> = self.origins.iter().map(|origin| origin.place.module).collect();
-        modules.sort_unstable_by_key(|module| std::ptr::from_ref(*module));
-        modules.dedup_by_key(|module| std::ptr::from_ref(*module));
-        modules.into_iter().map(|module| module.path.clone()).collect()
+    /// The first place in each file that it is written in.
+    pub fn parts(&self) -> Vec<Place<'a>> {
+        let mut places: Vec<_> = self.origins.iter().map(|origin| origin.place).collect();
+        places.dedup_by(|later, earlier| {
+            let is_same_file = std::ptr::eq(later.module, earlier.module);
+            earlier.span = if is_same_file { earlier.span.min(later.span) } else { earlier.span };
+            is_same_file
+        });
+        places.sort_unstable_by_key(|place| (std::ptr::from_ref(place.module), place.span));
+        places.dedup_by_key(|place| std::ptr::from_ref(place.module));
+        places
+    }
+
+    /// Where each key and value of the document is written.
+    pub fn places(&self) -> Places {
+        let mut places = Places::default();
+        let mut pending = Vec::from_iter(self.document.as_ref().map(|document| &document.main.root));
+        while let Some(node) = pending.pop() {
+            let spans = node.members().iter().map(|member| member.key_span).chain([node.span]);
+            places.extend(spans.filter_map(|span| self.origin(span).map(|it| (span, (it.place.into(), it.words)))));
+            pending.extend(node.children());
+        }
+        places
     }
 
     /// Where its `name` and `properties` keys are written.
@@ -100,6 +123,7 @@ impl<'a> Settled<'a> {
                     own = own.or(matches!(extent, Extent::Anything | Extent::Subschema).then_some(extent));
                 }
                 Note::Throws { message, hides } => {
+                    self.without_schema.extend(hides.then_some(self.throws.len()));
                     self.throws.push((origin.place, message));
                     own = own.or(hides.then_some(Extent::Subschema));
                 }

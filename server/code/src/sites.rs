@@ -83,6 +83,9 @@ pub fn read<'a>(reader: &Reader<'_, 'a>, frame: &'a Frame<'a>, expr: ExprId) {
         let before = reader.sendings.borrow().len();
         for sdk in sdks::of(module.language).iter().filter(|sdk| sdk.names.contains(&name)) {
             (sdk.read)(reader, name, Call { callee, arguments, place });
+            for sending in &mut reader.sendings.borrow_mut()[before..] {
+                sending.sdk.get_or_insert(sdk.title);
+            }
         }
         if reader.sendings.borrow().len() > before {
             reader.wants(callee, Gap::Setting);

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use rustc_hash::FxHashMap;
 use schema_lsp_core::stack;
 use schema_lsp_core::syntax::{Document, Node, Quoted, Span};
 
@@ -12,15 +11,14 @@ use crate::program::{BlockId, Language};
 use crate::project::Project;
 use crate::reader::{Reader, Words};
 use crate::report::{CodeFinding, Location, Unread};
-use crate::settle::{Role, Settled};
+use crate::settle::{Places, Role, Settled};
 use schema_lsp_core::rules::Finding;
 use schema_lsp_core::rules::project::MODEL_ERROR;
 
 /// The schema of the values that the model's own parser takes.
 pub struct Source {
     pub document: std::sync::Arc<Document>,
-    /// Of each key and value of the document, with the language whose words it is written in, unless that is JSON.
-    places: FxHashMap<Span, (Location, Option<Language>)>,
+    places: Places,
 }
 
 pub enum NoSource {
@@ -71,23 +69,7 @@ impl Source {
                 .iter()
                 .map(|&(place, reason, _)| Unread { location: place.into(), reason: reason.to_owned() }),
         );
-        let (mut places, mut pending) =
-            (FxHashMap::default(), Vec::from_iter(settled.document.as_ref().map(|it| &it.main.root)));
-        while let Some(node) = pending.pop() {
-            for (span, origin) in node
-                .members()
-                .iter()
-                .map(|member| member.key_span)
-                .chain([node.span])
-                .filter_map(|span| Some((span, settled.origin(span)?)))
-            {
-                places.insert(
-                    span,
-                    (origin.place.into(), (origin.words != Words::Json).then_some(origin.place.module.language)),
-                );
-            }
-            pending.extend(node.children());
-        }
+        let places = settled.places();
         let mut document = settled.document.take().filter(|_| unread.is_empty()).ok_or(NoSource::Unread(unread))?;
         document.main.name = name.to_owned();
         Ok(Self { document: document.into(), places })
@@ -100,12 +82,12 @@ impl Source {
 
     /// Moves a finding in the document to the model's source.
     pub fn in_source(&self, finding: Finding) -> CodeFinding {
-        let ((location, language), pointer) = (self.place_of(finding.at), self.document.pointer(finding.at));
-        let advice = language.and_then(|language| crate::advice::for_finding(&finding.kind, language));
+        let ((location, words), pointer) = (self.place_of(finding.at), self.document.pointer(finding.at));
+        let advice = words.language().and_then(|language| crate::advice::for_finding(&finding.kind, language));
         CodeFinding::at(Finding { advice, fix: None, ..finding }, pointer, location)
     }
 
-    fn place_of(&self, span: Span) -> (Location, Option<Language>) {
+    fn place_of(&self, span: Span) -> (Location, Words) {
         self.places.get(&span).or(self.places.get(&self.document.main.root.span)).cloned().unwrap_or_default()
     }
 }

@@ -70,8 +70,11 @@ pub fn generator_faults(model: &Model, error: &str, code_files: &mut CodeFiles) 
         faults.push((String::new(), problem(error)));
     }
     // There is no schema for a pointer to point into.
-    let finding =
-        |(at, message)| CodeFinding { pointer: String::new(), ..model_error(message, at, &outline, code_files) };
+    let finding = |(at, message)| {
+        let mut found = model_error(message, at, &outline, code_files);
+        found.pointer.clear();
+        found
+    };
     faults.into_iter().map(finding).collect()
 }
 

@@ -51,6 +51,20 @@ impl Workspace {
         config.map(|config| config.settings(path)).unwrap_or_default()
     }
 
+    pub fn settings_of_sites(&self, path: &Path) -> schema_lsp_code::Settings {
+        let own = self.settings_of_code(path);
+        let strict = self.forces_strict.then_some(true).or(own.strict);
+        schema_lsp_code::Settings { profile: self.profile_for(&own), strict }
+    }
+
+    /// With the severity that the config gives it. `None` if it is turned off.
+    pub fn configured(&self, mut found: CodeFinding) -> Option<CodeFinding> {
+        let mut kept = vec![found.finding];
+        self.settings_of_code(&self.absolute(&found.location.path)).apply_severities(&mut kept);
+        found.finding = kept.pop()?;
+        Some(found)
+    }
+
     /// Reads `FILE:Name` without running it.
     pub fn model(&self, file: &Path, name: &str) -> Result<Source, NoModel> {
         let path = self.absolute(file);

@@ -31,6 +31,13 @@ pub struct Arena {
     modules: typed_arena::Arena<Arc<Module>>,
 }
 
+impl Arena {
+    /// Every module that its values were worked out from, with repeats.
+    pub fn into_modules(self) -> Vec<Arc<Module>> {
+        self.modules.into_vec()
+    }
+}
+
 /// For one thread, and for the sites of one file.
 pub struct Evaluator<'a> {
     pub project: &'a Project<'a>,

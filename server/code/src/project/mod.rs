@@ -19,20 +19,30 @@ pub use version::{Version, Versions};
 use crate::program::{Language, Module};
 
 /// Where texts come from: the disk, or an editor's buffers over it.
-pub trait Files: Sync {
+pub trait Files: Send + Sync {
     fn read(&self, path: &Path) -> Option<Arc<String>>;
 
     /// Each name in a folder, with whether it is a folder too.
     fn list(&self, folder: &Path) -> Vec<(String, bool)>;
 }
 
-/// A snapshot: it reads each file once. All paths are absolute.
+impl<T: Files> Files for &T {
+    fn read(&self, path: &Path) -> Option<Arc<String>> {
+        T::read(self, path)
+    }
+
+    fn list(&self, folder: &Path) -> Vec<(String, bool)> {
+        T::list(self, folder)
+    }
+}
+
+/// It reads each file once, until it is told to forget it. All paths are absolute.
 pub struct Project<'f> {
     /// Nothing outside this folder is read.
     root: PathBuf,
-    /// The files that are searched for sites and callers.
+    /// The files that are searched for sites and callers, in the order of their bytes.
     pub sources: Vec<PathBuf>,
-    files: &'f dyn Files,
+    files: Box<dyn Files + 'f>,
     known: Known,
 }
 
@@ -51,8 +61,35 @@ struct Known {
 }
 
 impl<'f> Project<'f> {
-    pub fn new(root: PathBuf, sources: Vec<PathBuf>, files: &'f dyn Files) -> Self {
-        Self { root, sources, files, known: Known::default() }
+    pub fn new(root: PathBuf, sources: Vec<PathBuf>, files: impl Files + 'f) -> Self {
+        Self { root, sources: in_order(sources), files: Box::new(files), known: Known::default() }
+    }
+
+    pub(crate) fn position_of(&self, source: &Path) -> Option<usize> {
+        self.sources.binary_search_by(|other| other.as_os_str().cmp(source.as_os_str())).ok()
+    }
+
+    /// The file's module, if anything has asked for it.
+    pub(crate) fn parsed(&self, path: &Path) -> Option<Arc<Module>> {
+        self.known.modules.0.lock().unwrap_or_else(PoisonError::into_inner).get(path)?.get()?.clone()
+    }
+
+    /// Returns what [`Self::module`] gave for the file, if it was asked.
+    pub(crate) fn forget(&mut self, path: &Path) -> Option<Option<Arc<Module>>> {
+        self.known.texts.take(path);
+        self.known.modules.take(path)
+    }
+
+    pub(crate) fn restore(&mut self, module: Arc<Module>) {
+        self.forget(&module.path);
+        self.known.texts.get(module.path.clone(), || Some(module.text.clone()));
+        self.known.modules.get(module.path.clone(), || Some(module));
+    }
+
+    /// Forgets which files there are, where imports lead and which versions packages have.
+    pub(crate) fn forget_layout(&mut self, sources: Vec<PathBuf>) {
+        let Known { texts, modules, .. } = std::mem::take(&mut self.known);
+        (self.sources, self.known) = (in_order(sources), Known { texts, modules, ..Known::default() });
     }
 
     pub(crate) fn text(&self, path: &Path) -> Option<Arc<String>> {
@@ -117,6 +154,12 @@ impl<'f> Project<'f> {
     }
 }
 
+fn in_order(mut sources: Vec<PathBuf>) -> Vec<PathBuf> {
+    sources.sort_unstable_by(|one, other| one.as_os_str().cmp(other.as_os_str()));
+    sources.dedup_by(|one, other| one.as_os_str() == other.as_os_str());
+    sources
+}
+
 /// Works each value out once, whichever thread asks first.
 struct Memo<K, V>(Mutex<FxHashMap<K, Arc<OnceLock<V>>>>);
 
@@ -130,6 +173,12 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     fn get(&self, key: K, work_out: impl FnOnce() -> V) -> V {
         let cell = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
         cell.get_or_init(work_out).clone()
+    }
+}
+
+impl<V: Clone> Memo<PathBuf, V> {
+    fn take(&mut self, path: &Path) -> Option<V> {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner).remove(path)?.get().cloned()
     }
 }
 

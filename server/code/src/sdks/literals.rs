@@ -189,6 +189,7 @@ impl Channel<'_> {
             }
         };
         reader.sendings.borrow_mut().push(Sending {
+            sdk: None,
             via: self.via.to_owned(),
             provider: self.provider,
             strict,

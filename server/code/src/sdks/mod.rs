@@ -17,6 +17,8 @@ use crate::program::Language;
 use crate::reader::{Gap, Reader, Words};
 
 pub struct Sdk {
+    /// It reads after "sent by".
+    pub title: &'static str,
     /// A file with none of any SDK's words is not parsed.
     pub words: &'static [&'static str],
     /// The last names of its entry points.
@@ -61,6 +63,8 @@ pub fn generated<'a>(reader: &Reader<'_, 'a>, value: Value<'a>) -> Option<Node> 
 
 /// One schema on its way to a model.
 pub struct Sending<'a> {
+    /// The title of the SDK whose call it was read from.
+    pub sdk: Option<&'static str>,
     pub via: String,
     pub provider: Provider,
     /// `None` where it is not known.
@@ -131,6 +135,7 @@ impl Channel<'_> {
         let (strict, name) = (payload.strict, payload.name.clone().map(|(name, _)| name));
         let document = payload.in_envelope(reader, if is_tool { "function" } else { "json_schema" }, false);
         reader.sendings.borrow_mut().push(Sending {
+            sdk: None,
             via: self.via.to_owned(),
             provider: self.provider,
             strict,
@@ -156,6 +161,7 @@ impl Channel<'_> {
         document.edit_members(|members| members.retain(|member| member.key != "strict"));
         let (via, provider) = (self.via.to_owned(), self.provider);
         reader.sendings.borrow_mut().push(Sending {
+            sdk: None,
             via,
             provider,
             strict: Some(false),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
-use schema_lsp_code::{CodeFinding, Location, Project, Report, Settings, Site, Unread};
+use schema_lsp_code::{CodeFinding, Index, Location, Project, Report, Site, Unread};
 
 use super::{Checked, parallel};
 use crate::cli::args::Check;
@@ -76,31 +76,24 @@ fn scan(root: PathBuf, asked: &Asked, workspace: &Workspace) -> Result<Report, S
     let is_named = |path: &Path| asked.named.iter().any(|named| named == path);
     let is_excluded = |path: &Path| workspace.settings_of_code(path).is_excluded && !is_named(path);
     let others = if asked.named.is_empty() { Vec::new() } else { discover::files_in(&root, workspace).code };
-    let mut sources: Vec<PathBuf> = [&asked.walked, &asked.named, &others]
+    let sources: Vec<PathBuf> = [&asked.walked, &asked.named, &others]
         .into_iter()
         .flatten()
         .filter(|path| !is_excluded(path))
         .cloned()
         .collect();
-    sources.sort_unstable_by(|one, other| one.as_os_str().cmp(other.as_os_str()));
-    sources.dedup();
-    let settings = |path: &Path| {
-        let own = workspace.settings_of_code(path);
-        Settings {
-            profile: workspace.profile_for(&own),
-            strict: workspace.forces_strict.then_some(true).or(own.strict),
-        }
-    };
-    let project = Project::new(root, sources, workspace);
-    let mut report = parallel::pool(project.sources.len())?.install(|| schema_lsp_code::scan(&project, &settings));
+    let mut index = Index::new(Project::new(root, sources, workspace));
+    let pool = parallel::pool(index.project().sources.len())?;
+    pool.install(|| index.update(&|path| workspace.settings_of_sites(path)));
+    let mut report = index.report();
     // The process ends soon, and freeing every module would only delay that.
-    std::mem::forget(project);
+    std::mem::forget(index);
     report.findings.retain(|found| !is_excluded(&found.location.path));
     if !asked.named.is_empty() {
         let all: FxHashSet<&Path> = asked.walked.iter().chain(&asked.named).map(PathBuf::as_path).collect();
         let is_asked = |location: &Location| all.contains(&*location.path);
         report.findings.retain(|found| is_asked(&found.location) || found.sites.iter().any(is_asked));
-        report.sites.retain(|site| is_asked(&site.location) || site.files.iter().any(|file| all.contains(&**file)));
+        report.sites.retain(|site| site.files().any(|file| all.contains(file)));
         report.skipped.retain(|file| is_asked(&file.location));
     }
     Ok(report)
@@ -111,7 +104,7 @@ fn by_file(sites: &[Site], findings: Vec<CodeFinding>, options: &Check, workspac
     for site in sites.iter().filter(|site| site.is_checked()) {
         files.entry(site.location.path.clone()).or_default().0 += 1;
     }
-    for found in findings.into_iter().filter_map(|found| configured(found, workspace)) {
+    for found in findings.into_iter().filter_map(|found| workspace.configured(found)) {
         files.entry(found.location.path.clone()).or_default().1.push(found);
     }
     let checked = |(path, (schemas, findings)): (PathBuf, (usize, Vec<CodeFinding>))| {
@@ -120,11 +113,4 @@ fn by_file(sites: &[Site], findings: Vec<CodeFinding>, options: &Check, workspac
         checked
     };
     files.into_iter().map(checked).collect()
-}
-
-/// With the severity that the config gives it. `None` if it is turned off.
-pub fn configured(found: CodeFinding, workspace: &Workspace) -> Option<CodeFinding> {
-    let mut kept = vec![found.finding];
-    workspace.settings_of_code(&workspace.absolute(&found.location.path)).apply_severities(&mut kept);
-    Some(CodeFinding { finding: kept.pop()?, ..found })
 }

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use schema_lsp_code::CodeFinding;
 
-use super::{Checked, code};
+use super::Checked;
 use crate::cli::args::Check;
 use crate::cli::report::in_code;
 use crate::cli::{Stop, models};
@@ -32,8 +32,7 @@ pub fn check(options: &Check, workspace: &Workspace) -> Result<Vec<Checked>, Sto
             if seen.insert((found.location.path.clone(), found.location.range.start, found.message())) {
                 models::settings_at(&found.location, workspace)?;
                 let file = sources.entry(files::normalized(&found.location.path)).or_default();
-                file.findings
-                    .extend(code_files.unless_ignored(found).and_then(|found| code::configured(found, workspace)));
+                file.findings.extend(code_files.unless_ignored(found).and_then(|found| workspace.configured(found)));
             }
         }
     }

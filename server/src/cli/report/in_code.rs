@@ -110,18 +110,7 @@ fn provider_name(provider: Provider) -> Option<&'static str> {
 pub fn sites_as_text(sites: &[Site], workspace: &Workspace) -> String {
     let (mut locator, mut text) = (Locator::new(workspace), String::new());
     for site in sites {
-        let mode = match site.strict {
-            Some(true) => "strict",
-            Some(false) => "not strict",
-            None => "not known to be strict",
-        };
-        let destination = match site.provider {
-            Provider::OpenAi => format!("to OpenAI, {mode}"),
-            Provider::PerhapsOpenAi => format!("perhaps to OpenAI, {mode}"),
-            Provider::Any => format!("to any client, {mode}"),
-            Provider::Other => "to another provider, so not checked".to_owned(),
-            Provider::Unknown => "to a provider that is not known, so not checked".to_owned(),
-        };
+        let destination = site.destination();
         let name = site.name.as_ref().map_or_else(|| "a schema".to_owned(), |name| Quoted(name).to_string());
         let mut line = |line: String| writeln!(text, "{}", printable(&line)).expect("a string accepts any write");
         line(format!("{}: {name} via {}, {destination}", locator.region(&site.location).place(), site.via));

@@ -20,7 +20,7 @@ use model::{Kind, Others, Schema, Shape, Wrapper, Zod};
 use super::{literal, object, put, put_all, repairs, typed};
 use crate::eval::{Place, Value};
 use crate::project::{Package, Version};
-use crate::reader::{Extent, Reader, Words};
+use crate::reader::{Extent, Purpose, Reader, Words};
 use crate::{Language, advice};
 
 pub const ZOD: Package = Package::node("zod");
@@ -75,6 +75,8 @@ impl Options {
 /// An object of schemas stands for `z.object()` of them.
 pub fn schema<'a>(reader: &Reader<'_, 'a>, value: Value<'a>, place: Place<'a>, options: Options) -> Node {
     let builder = Builder::new(reader);
+    let stands_in_for_patterns = options.stands_in_for_patterns && reader.purpose != Purpose::Show;
+    let options = Options { stands_in_for_patterns, ..options };
     let root = match value {
         _ if matches!(value, Value::Object(_)) || value.name() == Some("shape") => {
             plain(Kind::Object(builder.shape(value, place)), is_third_version(reader, value, place), place)

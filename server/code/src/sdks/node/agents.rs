@@ -18,6 +18,7 @@ use crate::sdks::{
 };
 
 pub const SDK: Sdk = Sdk {
+    title: "the Agents SDK",
     words: &["@openai/agents"],
     names: &["tool", "handoff", "Agent", "create", "RealtimeAgent", "asTool"],
     read,

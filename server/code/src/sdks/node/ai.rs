@@ -16,6 +16,7 @@ use crate::sdks::{
 };
 
 pub const SDK: Sdk = Sdk {
+    title: "the AI SDK",
     words: &["\"ai\"", "'ai'", "generateObject", "streamObject", "generateText", "streamText", "streamUI"],
     names: &[
         "generateObject",

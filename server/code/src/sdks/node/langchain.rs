@@ -16,6 +16,7 @@ use crate::sdks::{
 };
 
 pub const SDK: Sdk = Sdk {
+    title: "LangChain",
     words: &["withStructuredOutput", "bindTools", "langchain"],
     names: &["withStructuredOutput", "bindTools", "tool", "DynamicStructuredTool", "createAgent", "createReactAgent"],
     read,

@@ -8,6 +8,7 @@ use crate::reader::{Gap, Reader};
 use crate::sdks::{Channel, Payload, Provider, Sdk, generates_nothing, options_of};
 
 pub const SDK: Sdk = Sdk {
+    title: "the MCP SDK",
     words: &["registerTool", "registerAppTool", ".tool("],
     names: &["registerTool", "registerToolTask", "registerAppTool", "tool"],
     read,

@@ -13,6 +13,7 @@ use crate::sdks::request::Request;
 use crate::sdks::{Channel, Payload, Provider, Sdk, options_of, text_option};
 
 pub const SDK: Sdk = Sdk {
+    title: "the OpenAI SDK",
     words: &[
         "openai/helpers",
         "completions.",

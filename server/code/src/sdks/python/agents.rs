@@ -14,6 +14,7 @@ use crate::sdks::request::client_provider;
 use crate::sdks::{Channel, Payload, Provider, Sdk, text_option, tools_in};
 
 pub const SDK: Sdk = Sdk {
+    title: "the Agents SDK",
     words: &[
         "function_tool",
         "FunctionTool",

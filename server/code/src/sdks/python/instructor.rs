@@ -14,6 +14,7 @@ use crate::sdks::{Channel, Payload, Provider, Sdk, constructor_of, generates_not
 use schema_lsp_core::syntax::Node;
 
 pub const SDK: Sdk = Sdk {
+    title: "instructor",
     words: &["response_model"],
     names: &[
         "create",

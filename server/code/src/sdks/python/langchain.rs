@@ -15,6 +15,7 @@ use crate::sdks::{
 };
 
 pub const SDK: Sdk = Sdk {
+    title: "LangChain",
     words: &[
         "with_structured_output",
         "bind_tools",

@@ -7,6 +7,7 @@ use crate::sdks::literals::Api;
 use crate::sdks::{Channel, Provider, Sdk, generates_nothing, tools_in};
 
 pub const SDK: Sdk = Sdk {
+    title: "LiteLLM",
     words: &["litellm"],
     names: &["completion", "acompletion", "responses", "aresponses"],
     read,

@@ -7,6 +7,7 @@ use crate::reader::Reader;
 use crate::sdks::{Channel, Payload, Provider, Sdk, first_option, generates_nothing, text_option};
 
 pub const SDK: Sdk = Sdk {
+    title: "the MCP SDK",
     words: &[".tool(", ".tool\n", ".tool\r", "add_tool"],
     names: &["tool", "add_tool", "Tool"],
     read,

@@ -15,6 +15,7 @@ use crate::sdks::request::Request;
 use crate::sdks::{Channel, Payload, Provider, Sdk, text_option};
 
 pub const SDK: Sdk = Sdk {
+    title: "the OpenAI SDK",
     words: &[
         "response_format",
         "text_format",

@@ -8,6 +8,7 @@ use crate::sdks::literals::Api;
 use crate::sdks::{Channel, Payload, Provider, Sdk, as_options, generates_nothing, tools_in};
 
 pub const SDK: Sdk = Sdk {
+    title: "another provider's SDK",
     words: &["output_format", "response_schema", "response_json_schema"],
     names: &["parse", "stream", "create", "generate_content", "generate_content_stream"],
     read,

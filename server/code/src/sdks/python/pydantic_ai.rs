@@ -13,6 +13,7 @@ use crate::sdks::request::client_provider;
 use crate::sdks::{Channel, Payload, Provider, Sdk, constructor_of, first_option, generates_nothing, tools_in};
 
 pub const SDK: Sdk = Sdk {
+    title: "pydantic-ai",
     words: &["pydantic_ai", "output_type", "result_type", "tool_plain"],
     names: &["Agent", "tool", "tool_plain", "Tool", "run", "run_sync", "run_stream"],
     read,
