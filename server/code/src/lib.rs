@@ -32,6 +32,9 @@ mod merge;
 mod routes;
 mod sites;
 
+mod fixes;
+
+pub use fixes::{CodeFix, fixes_for, suppression_for};
 pub use index::{Difference, Index};
 pub use landmarks::Landmarks;
 pub use program::Language;

@@ -255,7 +255,12 @@ impl Reader<'_> {
                     self.builder.add(ExprKind::Binary(Operator::Add, previous, one), at)
                 }
             };
-            entries.push(Entry { key: Key::Name(member.id.static_name().as_str().into()), span: at, end: at.end, value: previous });
+            entries.push(Entry {
+                key: Key::Name(member.id.static_name().as_str().into()),
+                span: at,
+                end: at.end,
+                value: previous,
+            });
         }
         self.builder.add(ExprKind::Object(entries.into()), span(listing))
     }

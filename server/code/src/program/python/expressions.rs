@@ -237,7 +237,9 @@ impl Reader<'_> {
     fn element(&mut self, element: &ast::Expr, is_type: bool) -> Entry {
         let span = self.span(element);
         match element {
-            ast::Expr::Starred(starred) => Entry { key: Key::SpreadList, span, end: span.end, value: self.expr(&starred.value) },
+            ast::Expr::Starred(starred) => {
+                Entry { key: Key::SpreadList, span, end: span.end, value: self.expr(&starred.value) }
+            }
             _ => Entry { key: Key::Position, span, end: span.end, value: self.expr_as(element, is_type) },
         }
     }

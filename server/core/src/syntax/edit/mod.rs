@@ -267,12 +267,16 @@ impl<'a> Differ<'a> {
         let is_shorthand = old.member.is_some_and(|member| member.key_span == member.value.span);
         let is_changed = || old.member.map(|it| &it.key) != new.member.map(|it| &it.key) || old.value != new.value;
         if is_other_member && is_entangled() || is_shorthand && is_changed() {
-            return edits.push(Edit { span: extent, text: written(|out| self.render_item(new, container, indent, out)) });
+            return edits
+                .push(Edit { span: extent, text: written(|out| self.render_item(new, container, indent, out)) });
         }
         if let (Some(before), Some(after)) = (old.member, new.member)
             && before.key != after.key
         {
-            edits.push(Edit { span: before.key_span, text: written(|out| self.spelling.key(&after.key, container, out)) });
+            edits.push(Edit {
+                span: before.key_span,
+                text: written(|out| self.spelling.key(&after.key, container, out)),
+            });
         }
         self.node(old.value, new.value, indent, edits);
     }

@@ -35,7 +35,9 @@ impl<'a> Differ<'a> {
     pub(super) fn render_item(&mut self, item: Item<'a>, container: Span, indent: Indent<'_>, out: &mut String) {
         if let Some(member) = item.member {
             self.spelling.key(&member.key, container, out);
-            out.extend(self.spelling.after_key(&member.key, container).map_or([":", self.style.space], |mark| [mark, ""]));
+            out.extend(
+                self.spelling.after_key(&member.key, container).map_or([":", self.style.space], |mark| [mark, ""]),
+            );
         }
         self.render(item.value, indent, out);
     }
