@@ -24,6 +24,7 @@ use fault::Fault;
 use source::Source;
 
 const DROPS_CHECK: &str = "drops a check";
+const REFUSES_OTHER_KEYS: &str = "parsing refuses other keys";
 const VALUES_BECOME_STRINGS: &str = "changes the answer's shape, and the values become strings";
 
 pub struct CodeFix {

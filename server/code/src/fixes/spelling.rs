@@ -79,12 +79,12 @@ impl<'e, 'a> Manner<'e, 'a> {
         let habit = |votes: &dyn Fn(ExprId) -> Option<bool>| {
             [part, whole].into_iter().find_map(|span| majority(source.expressions_in(span).filter_map(votes)))
         };
+        let entries = |expr| if let ExprKind::Object(entries) = source.kind(expr) { &entries[..] } else { &[] };
         let is_single_quoted = habit(&|expr| {
             let is_string = matches!(source.kind(expr), ExprKind::Text(_) | ExprKind::Quoted(..) | ExprKind::Import(_));
-            let first = source.code(expr).chars().next().filter(|first| is_string && matches!(first, '"' | '\''))?;
-            Some(first == '\'')
+            let string = if is_string { source.span(expr) } else { entries(expr).first()?.span };
+            Some(source.text(string).chars().next().filter(|first| matches!(first, '"' | '\''))? == '\'')
         });
-        let entries = |expr| if let ExprKind::Object(entries) = source.kind(expr) { &entries[..] } else { &[] };
         let quotes_keys = habit(&|expr| {
             let is_plain = |key: &Key| matches!(key, Key::Name(name) if is_identifier(name, false));
             Some(source.text(entries(expr).iter().find(|it| is_plain(&it.key))?.span).starts_with(['"', '\'']))

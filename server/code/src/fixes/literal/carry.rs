@@ -126,10 +126,13 @@ impl Carrier<'_, '_, '_> {
     fn object(&mut self, written: &Node, old: &Node, new: &Node) -> Option<Node> {
         let has_spread = written.members().iter().any(|member| is_no_key(&member.key));
         let (target, mut members) = (self.target, written.members().to_vec());
-        // What an SDK adds has the place of its object. A spread or a later statement gives a place of its own.
+        // What an SDK adds has the place of its object. A spread, a later statement or a model gives a place of its own.
         let place_of = |member: &Member| target.sent.place_of(member.key_span).map(|(location, _)| location);
         let has_own_place = |member: &Member| {
-            place_of(member).zip(target.sent.place_of(old.span)).is_some_and(|(own, (around, _))| !own.is(around))
+            target.is_generated(old)
+                || place_of(member)
+                    .zip(target.sent.place_of(old.span))
+                    .is_some_and(|(own, (around, _))| !own.is(around))
         };
         let is_written_here = |member: &Member| {
             written

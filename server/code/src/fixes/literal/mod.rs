@@ -13,6 +13,7 @@ use schema_lsp_core::syntax::{Document, Edit, Keyword, Node, Notation, Span, app
 use super::CodeFix;
 use super::source::Source;
 use crate::program::ExprId;
+use crate::reader::Words;
 use crate::sent::Sent;
 
 pub fn fixes(source: Source<'_, '_>, sent: &Sent, finding: &Finding) -> Vec<CodeFix> {
@@ -51,15 +52,24 @@ struct Target<'s, 'e, 'a> {
 impl Target<'_, '_, '_> {
     /// The edits for a part of the document that is a literal of its own, or that leads to one.
     fn edits(self, old: &Node, new: &Node) -> Option<Vec<Edit>> {
-        if let Some(literal) = self.literal_of(old) {
-            return carry::edits(self, literal, old, new);
+        let literal = self.literal_of(old).or_else(|| self.literal_with_finding(old));
+        // The innermost literal that holds the whole change shows best how to write it.
+        let is_nested = |outer, child| {
+            self.literal_of(child).is_some_and(|inner| self.source.span(outer).contains(self.source.span(inner)))
+        };
+        match self.only_changed_child(old, new) {
+            Some((before, after)) if literal.is_none_or(|outer| is_nested(outer, before)) => self.edits(before, after),
+            _ => carry::edits(self, literal?, old, new),
         }
+    }
+
+    fn only_changed_child<'n>(self, old: &'n Node, new: &'n Node) -> Option<(&'n Node, &'n Node)> {
         let keys = |node: &Node| node.members().iter().map(|member| member.key.clone()).collect::<Vec<_>>();
         let mut changed = old.children().zip(new.children()).filter(|(before, after)| before != after);
         let (before, after) = changed.next()?;
-        let is_only_change =
+        let is_alone =
             changed.next().is_none() && keys(old) == keys(new) && old.elements().len() == new.elements().len();
-        (is_only_change && self.leads_to_finding(before)).then(|| self.edits(before, after))?
+        (is_alone && self.leads_to_finding(before)).then_some((before, after))
     }
 
     /// What a shared constant has wrong itself is mended in it. Any other change would reach its other uses.
@@ -95,6 +105,16 @@ impl Target<'_, '_, '_> {
                     || members.is_empty() && object.members().is_empty()
             })
         })
+    }
+
+    /// One that adds keywords to a generated schema, as `json_schema_extra` does.
+    fn literal_with_finding(self, object: &Node) -> Option<ExprId> {
+        let member = object.members().iter().find(|member| [member.key_span, member.value.span].contains(&self.at))?;
+        Some(self.source.entry_with_key(self.written_at(member.key_span).filter(|_| self.is_generated(object))?)?.0)
+    }
+
+    fn is_generated(self, node: &Node) -> bool {
+        self.sent.place_of(node.span).is_some_and(|&(_, words)| words != Words::Json)
     }
 
     /// The document has an empty schema for it, which would seem to admit null already.

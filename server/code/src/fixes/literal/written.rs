@@ -60,29 +60,30 @@ impl<'e, 'a> Written<'e, 'a> {
         Node::array(elements.iter().map(element).collect::<Vec<_>>())
     }
 
-    /// `None` if it has a key twice, or a member that is no plain one.
+    /// `None` if it has a key twice.
     fn object(&mut self, expr: ExprId, entries: &[Entry]) -> Option<Node> {
         let (source, mut keys) = (self.source, FxHashSet::default());
         if matches!(source.kind(expr), ExprKind::Call(..)) {
             self.manner.keyword_calls.insert(source.span(expr));
         }
+        let mut start = source.token_after(source.brackets(expr).start + 1);
         let member = |(index, entry): (usize, &Entry)| {
-            let extent = source.extent(entry, source.brackets(expr));
+            let own = source.extent(entry, source.brackets(expr));
+            let extent = Span { start: start.min(own.start), ..own };
+            start = source.token_after((source.token_after(extent.end) + 1).min(source.span(expr).end));
             let name = match &entry.key {
+                // Something stands before the key of a getter, and before one in brackets.
+                _ if extent != own => None,
                 Key::Name(name) => Some(name.as_str()),
-                &Key::Computed(key) if source.is_python() => source.value(key).text(),
+                &Key::Computed(key) => source.value(key).text(),
                 _ => None,
             };
-            // A getter, a method or a key in brackets has more around it than a colon.
-            let is_plain = !matches!(source.kind(entry.value), ExprKind::Function(_))
-                && source.module.text[..source.token_before(extent.start) as usize].ends_with(['{', '(', ',']);
-            let member = match name.filter(|_| is_plain) {
+            let member = match name {
                 Some(name) => Member { key_span: entry.span, ..Member::named(name, self.node(entry.value)) },
-                None if is_plain => Member {
+                None => Member {
                     key_span: extent,
                     ..Member::named(&no_key(index), verbatim(source.text(extent)).at(extent))
                 },
-                None => return None,
             };
             self.manner.extents.insert(member.span(), extent);
             keys.insert(member.key.clone()).then_some(member)

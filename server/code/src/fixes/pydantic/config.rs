@@ -6,9 +6,9 @@ use super::draft::Draft;
 use super::field::{Owner, call_of};
 use super::{kind_of, statement_of, with_argument};
 use crate::eval::ClassValue;
-use crate::fixes::CodeFix;
 use crate::fixes::source::{Source, insertion, named, replacement};
 use crate::fixes::spelling::Manner;
+use crate::fixes::{CodeFix, REFUSES_OTHER_KEYS};
 use crate::generators::pydantic::ClassKind;
 use crate::program::{BlockKind, Class, ClassId, ExprId, ExprKind, Module};
 
@@ -67,5 +67,5 @@ pub fn forbid_extra_keys(source: Source<'_, '_>, at: Span) -> Option<CodeFix> {
             ));
         }
     }
-    Some(CodeFix::costing("Set `extra=\"forbid\"`", None, "parsing refuses other keys", draft.finish()?))
+    Some(CodeFix::costing("Set `extra=\"forbid\"`", None, REFUSES_OTHER_KEYS, draft.finish()?))
 }

@@ -23,21 +23,29 @@ pub fn require<'a>(source: Source<'_, 'a>, field: &Field<'a>) -> Option<CodeFix>
         draft.edits.extend(source.unwrapping(marker.expr, inner));
         return Some(CodeFix::costing("Require it, and allow `None`", None, Effect::NULL_FOR_ABSENCE, draft.finish()?));
     }
-    let ([default], value) = (&field.defaults(source)[..], field.value?) else { return None };
-    let in_call = field.settings(source).pop().filter(|&(call, _)| call == value).and_then(|(call, arguments)| {
-        Some((call, arguments, default_in(arguments).or(named(arguments, "default_factory"))?))
-    });
-    if in_call.is_none() && field.settings(source).iter().any(|&(call, _)| call == value)
-        || follows_default(source, field)
-    {
-        return None;
-    }
-    let edits = in_call.and_then(|(call, arguments, entry)| without_arguments(source, call, arguments, &[entry]));
+    let [default] = &field.defaults(source)[..] else { return None };
+    let has_default = |arguments| default_in(arguments).or(named(arguments, "default_factory"));
+    let in_call = field
+        .settings(source)
+        .into_iter()
+        .find_map(|(call, arguments)| Some((call, arguments, has_default(arguments)?)));
+    let removal = match in_call {
+        _ if follows_default(source, field) => return None,
+        // Other fields may have the same alias.
+        Some((call, ..)) if field.metadata().any(|(holder, extra)| extra == call && holder.alias.is_some()) => {
+            return None;
+        }
+        Some((call, arguments, entry)) if let Some(edits) = without_arguments(source, call, arguments, &[entry]) => {
+            edits
+        }
+        Some((call, ..)) if Some(call) != field.value => vec![replacement(source.brackets(call), "()")],
+        _ => vec![without_value(source, field, field.value?)],
+    };
     let is_none = matches!(*default, Fallback::Value(value) if matches!(source.kind(value), ExprKind::Null));
     if is_none {
         admit_none(source, field, field.annotation, &mut draft)?;
     }
-    draft.edits.extend(edits.unwrap_or_else(|| vec![without_value(source, field, value)]));
+    draft.edits.extend(removal);
     let cost = if is_none { "callers must pass `None` for absence" } else { "drops the default" };
     Some(CodeFix::costing("Require it, without its default", None, cost, draft.finish()?))
 }

@@ -79,6 +79,20 @@ fn typescript_keeps_its_casts_and_bare_keys() {
 }
 
 #[test]
+fn methods_beside_a_schema_do_not_matter() {
+    let frame = Frame {
+        before: "export const tool = { type: 'function', name: 'f', strict: true, async run() {}, stop: () => {},\n",
+        after: "get id() { return 1 } };\n",
+        ..TYPESCRIPT
+    };
+    frame.fixes(
+        "open-object",
+        r#"parameters: {"type": "object", "properties": {}},"#,
+        r#"parameters: {"type": "object", "properties": {}, "additionalProperties": false},"#,
+    );
+}
+
+#[test]
 fn constants_stay_as_they_are() {
     PYTHON.fixes(
         "optional-property",
@@ -137,7 +151,7 @@ fn a_description_is_added_to_as_it_is_written() {
 #[test]
 fn what_moves_keeps_its_code_and_comments() {
     let inline = Frame {
-        before: "from shared import STRING\nTOOL = {'type': 'function', 'name': 'f', 'strict': True,\n",
+        before: "from shared import STRING\nTOOL = {\n'type': 'function', 'name': 'f', 'strict': True,\n",
         after: "}\n",
         ..PYTHON
     };
@@ -147,7 +161,7 @@ fn what_moves_keeps_its_code_and_comments() {
         'parameters': {
             'type': 'array',  # of names
             'items': STRING,
-        }",
+        },",
         "
         'parameters': {
             'type': 'object',
@@ -159,7 +173,7 @@ fn what_moves_keeps_its_code_and_comments() {
             },
             'required': ['value'],
             'additionalProperties': False,
-        }",
+        },",
     );
     assert!(title.ends_with("(changes the answer's shape)"), "{title}");
 }
@@ -167,7 +181,7 @@ fn what_moves_keeps_its_code_and_comments() {
 #[test]
 fn a_suggestion_is_offered_too() {
     TYPESCRIPT.fixes(
-        "unknown-keyword",
+        "misspelt-keyword",
         "const schema = { type: 'object', properties: { a: { type: 'string', maxLenght: 5 } } };",
         "const schema = { type: 'object', properties: { a: { type: 'string', maxLength: 5 } } };",
     );

@@ -322,12 +322,22 @@ fn a_default_goes() {
     frame.fixes(rule, &field("a: int | None = None"), &field("a: int | None"));
     frame.fixes(rule, &field("a: int = None"), &field("a: int | None"));
     frame.fixes(rule, &field("a: int = None\n    b: Optional[int]"), &field("a: Optional[int]\n    b: Optional[int]"));
+    frame.fixes(rule, &field("a: Annotated[int, Field(default=5, ge=0)]"), &field("a: Annotated[int, Field(ge=0)]"));
     let title = frame.fixes(rule, &field("a: int = Field(5, ge=0)"), &field("a: int = Field(ge=0)"));
     assert_eq!(title, "Require it, without its default (drops the default)");
     frame.fixes(
         rule,
         "class Row(TypedDict):\n    a: NotRequired[int]\nclass M(BaseModel):\n    row: Row",
         "class Row(TypedDict):\n    a: int | None\nclass M(BaseModel):\n    row: Row",
+    );
+}
+
+#[test]
+fn extra_keywords_are_a_literal() {
+    CLASSES.fixes(
+        "misspelt-keyword",
+        &field("a: list[int] = Field(json_schema_extra={'min_items': 1})"),
+        &field("a: list[int] = Field(json_schema_extra={'minItems': 1})"),
     );
 }
 

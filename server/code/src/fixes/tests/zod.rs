@@ -93,6 +93,13 @@ fn a_constant_of_this_file_is_edited_and_named() {
 
 #[test]
 fn nothing_is_offered_that_would_not_work() {
+    MODULE.offers_nothing(
+        "map-object",
+        "
+        import { z } from 'zod';
+        const scores = z.record(z.string(), z.number()), stored = scores.default({});
+        const schema = z.object({ scores });",
+    );
     FIELD.offers_nothing("optional-property", "a: maybe,");
     FIELD.offers_nothing("optional-property", "a: maybe.optional(),");
     FIELD
@@ -201,7 +208,7 @@ fn functions_that_are_imported_by_name_are_added() {
         import { number, object, record, string } from 'zod';
         const schema = object({ a: record(string(), number()) });",
         "
-        import { number, object, array, record, string } from 'zod';
+        import { array, number, object, string } from 'zod';
         const schema = object({ a: array(object({ key: string(), value: number() })) });",
     );
     MODULE.offers_nothing(
@@ -217,5 +224,15 @@ fn other_keys_and_any_value() {
     let title = FIELD.fixes("map-object", "a: z.looseObject({ b: z.null() }),", "a: z.object({ b: z.null() }),");
     assert_eq!(title, "Replace `z.looseObject()` with `z.object()` (drops the other keys)");
     FIELD.fixes("map-object", "a: z.object({ b: z.null() }).catchall(z.number()),", "a: z.object({ b: z.null() }),");
+    let input = Frame {
+        after: "export const tool = { type: 'function', name: 'f', strict: true, parameters: z.toJSONSchema(schema, { io: 'input' }) };\n",
+        before: "import { z } from 'zod';\n",
+        ..FIELD
+    };
+    input.fixes(
+        "open-object",
+        "const schema = z.object({ a: z.null() });",
+        "const schema = z.strictObject({ a: z.null() });",
+    );
     FIELD.fixes("missing-type", "a: z.any(),", r#"a: z.string().describe("Any value, written as JSON text."),"#);
 }

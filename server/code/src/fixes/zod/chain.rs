@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 use schema_lsp_core::syntax::{Edit, Span};
 
-use crate::fixes::source::{Source, deletion, insertion, is_word_character, mentions, replacement};
+use crate::fixes::source::{Source, deletion, is_word_character, replacement};
 use crate::generators::zod::is_zod;
-use crate::program::{BlockId, Entry, ExprId, ExprKind};
+use crate::program::{Entry, ExprId, ExprKind};
 
 /// Their arguments are schemas whose findings are shown where the outer one's are.
 const HOLDERS: [&str; 17] = [
@@ -76,6 +76,16 @@ pub fn chains<'a>(source: Source<'_, 'a>, expr: ExprId) -> Vec<Chain<'a>> {
         found.push(Chain { links, around });
     }
     found
+}
+
+/// Whether the call is in a constant that the file also builds on elsewhere, where its type is counted on.
+pub fn is_built_on_elsewhere(source: Source<'_, '_>, chains: &[Chain<'_>], link: &Link<'_>) -> bool {
+    let is_constant = |expr| matches!(source.kind(expr), ExprKind::Name(name) if link.constant == Some(name));
+    let is_own = |callee| chains.iter().flat_map(|chain| &chain.links).any(|own| own.callee == callee);
+    source.module.expressions().any(|(id, expr)| match &expr.kind {
+        ExprKind::Attribute(receiver, _) => is_constant(*receiver) && !is_own(id),
+        _ => false,
+    })
 }
 
 /// Looks through constants, getters and the function of a `z.lazy()`.
@@ -153,17 +163,17 @@ impl Link<'_> {
         let edit = match *source.kind(self.callee) {
             // Such as `z.iso.duration`, whose like is not in `iso`.
             ExprKind::Attribute(group, _) if !self.is_method && source.value(group).name() == Some("iso") => {
-                replacement(source.span(self.callee), self.function(source, name, edits)?)
+                replacement(source.span(self.callee), self.function(source, name)?)
             }
             ExprKind::Attribute(..) => replacement(self.name_span(source), name),
-            _ => replacement(source.span(self.callee), self.function(source, name, edits)?),
+            _ => replacement(source.span(self.callee), self.function(source, name)?),
         };
         edits.push(edit);
         Some(())
     }
 
-    /// How the file names another of Zod's functions. Where it imports each by name, that one is imported too.
-    pub fn function(&self, source: Source<'_, '_>, name: &str, edits: &mut Vec<Edit>) -> Option<String> {
+    /// How the file names another of Zod's functions. `None` if that name is taken.
+    pub fn function(&self, source: Source<'_, '_>, name: &str) -> Option<String> {
         let mut own = self.callee;
         while let ExprKind::Attribute(owner, _) = *source.kind(own) {
             if source.value(owner).name() != Some("iso") {
@@ -171,24 +181,11 @@ impl Link<'_> {
             }
             own = owner;
         }
-        let ExprKind::Name(own) = source.kind(own) else { return None };
-        let import_of =
-            |local: &str| source.module[source.module.variable_in(BlockId::MODULE, local)?].changes.first()?.assigned();
-        if let Some(import) = import_of(name) {
-            return (is_zod(source.value(import)) && source.value(import).imported_name() == Some(name))
-                .then(|| name.to_owned());
-        }
-        let specifier = import_of(own).filter(|&it| matches!(source.kind(it), ExprKind::Attribute(..)))?;
-        let is_taken = source.module.variables.iter().any(|variable| variable.name == name);
-        let start = source.span(specifier).start;
-        let gap = if source.starts_line(start) {
-            [source.newline(), source.indent_at(start)].concat()
-        } else {
-            " ".to_owned()
+        let Some(taken) = source.module.variable_named(&name.into(), source.module[own].block, u32::MAX) else {
+            return Some(name.to_owned());
         };
-        edits.push(insertion(start, format!("{name},{gap}")));
-        (!is_taken && mentions(source.code(specifier), own) > 0 && !source.code(specifier).contains('.'))
-            .then(|| name.to_owned())
+        let value = source.value(source.module[taken].changes.first()?.assigned()?);
+        (is_zod(value) && value.imported_name() == Some(name)).then(|| name.to_owned())
     }
 
     pub fn remove(&self, source: Source<'_, '_>, edits: &mut Vec<Edit>) -> Option<()> {

@@ -1,6 +1,7 @@
 //! Fixes in Zod's words. Findings of one kind in one field are shown as one, so a fix mends them all.
 
 mod chain;
+mod imports;
 mod presence;
 mod records;
 mod strings;
@@ -16,15 +17,17 @@ use chain::{Chain, Link};
 
 pub fn fix(source: Source<'_, '_>, at: Span, fault: &Fault) -> Option<CodeFix> {
     let chains = chain::chains(source, schema_at(source, at)?);
-    match fault {
+    let fix = match fault {
         Fault::Optional => presence::require(source, chains.first()?),
         Fault::Map => records::as_entries(source, &chains),
         Fault::ExtraKeys => without_extra_keys(source, &chains),
         Fault::ExclusiveUnion => as_plain_union(source, &chains),
         Fault::Check(check) => strings::without_check(source, &chains, check),
         Fault::AnyValue => strings::as_json_text(source, &chains),
-        Fault::OpenObject | Fault::Set => None,
-    }
+        Fault::OpenObject => as_strict_object(source, &chains),
+        Fault::Set => None,
+    }?;
+    Some(CodeFix { edits: imports::with_imports(source, fix.edits)?, ..fix })
 }
 
 /// A finding is shown at a field's key, or else where its schema starts.
@@ -74,4 +77,18 @@ fn without_extra_keys(source: Source<'_, '_>, chains: &[Chain<'_>]) -> Option<Co
         false => "Replace `z.looseObject()` with `z.object()`".to_owned(),
     };
     Some(titled(&command, first, "drops the other keys", edits))
+}
+
+/// Only the input side of a Zod 4 object is open.
+fn as_strict_object(source: Source<'_, '_>, chains: &[Chain<'_>]) -> Option<CodeFix> {
+    let is_open =
+        |chain: &&Chain<'_>| !chain.links.iter().any(|link| matches!(link.name, "strict" | "strip" | "merge"));
+    let heads = chains.iter().filter(is_open).filter_map(|chain| chain.links.first());
+    let (objects, mut edits): (Vec<_>, _) = (heads.filter(|head| head.name == "object").collect(), Vec::new());
+    // The parts of an intersection would refuse each other's keys.
+    if calls_named(chains, &["and", "intersection"]).next().is_some() {
+        return None;
+    }
+    objects.iter().try_for_each(|object| object.rename(source, "strictObject", &mut edits))?;
+    Some(titled("Replace `z.object()` with `z.strictObject()`", objects.first()?, super::REFUSES_OTHER_KEYS, edits))
 }

@@ -3,7 +3,7 @@
 use schema_lsp_core::rules::Effect;
 use schema_lsp_core::syntax::{Edit, Span};
 
-use super::chain::{Chain, Link};
+use super::chain::{Chain, Link, is_built_on_elsewhere};
 use super::titled;
 use crate::fixes::source::{Source, insertion, replacement};
 use crate::fixes::spelling::Manner;
@@ -19,7 +19,7 @@ pub fn as_entries(source: Source<'_, '_>, chains: &[Chain<'_>]) -> Option<CodeFi
         let record = &links[0];
         let nested_from = links.iter().position(Link::nests).unwrap_or(links.len());
         // The program's own checks expect an object.
-        if links.iter().chain(around).any(Link::hands_value_on) {
+        if links.iter().chain(around).any(Link::hands_value_on) || is_built_on_elsewhere(source, chains, record) {
             return None;
         }
         let defaults = |links: &[Link<'_>]| -> Vec<ExprId> {
@@ -58,7 +58,7 @@ fn rewrite_record(source: Source<'_, '_>, record: &Link<'_>, edits: &mut Vec<Edi
     let gap = if is_block { [source.newline(), source.indent_at(first.start)].concat() } else { " ".to_owned() };
     let padding = if is_block { "" } else { manner.style.padding };
     record.rename(source, "array", edits)?;
-    let object = record.function(source, "object", edits)?;
+    let object = record.function(source, "object")?;
     // Type arguments would be the record's.
     edits.push(replacement(
         Span { start: source.span(record.callee).end, end: brackets.start + 1 },
@@ -67,7 +67,7 @@ fn rewrite_record(source: Source<'_, '_>, record: &Link<'_>, edits: &mut Vec<Edi
     match keys {
         Some(_) => edits.extend([insertion(first.start, "key: "), insertion(last.start, "value: ")]),
         None => {
-            let string = record.function(source, "string", edits)?;
+            let string = record.function(source, "string")?;
             edits.push(insertion(last.start, format!("key: {string}(),{gap}value: ")));
         }
     }

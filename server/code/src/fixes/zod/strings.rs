@@ -3,7 +3,7 @@
 use schema_lsp_core::rules::Effect;
 use schema_lsp_core::syntax::{Edit, Node};
 
-use super::chain::{Chain, Link};
+use super::chain::{Chain, Link, is_built_on_elsewhere};
 use super::titled;
 use crate::fixes::description::{HOLDS_JSON, adding_sentence};
 use crate::fixes::fault::Check;
@@ -49,7 +49,9 @@ pub fn as_json_text(source: Source<'_, '_>, chains: &[Chain<'_>]) -> Option<Code
     let (mut edits, mut first) = (Vec::new(), None);
     for Chain { links, around } in chains {
         let Some(any) = links.first().filter(|link| matches!(link.name, "any" | "unknown")) else { continue };
-        if links.iter().chain(around).any(|link| link.hands_value_on() || link.gives_default()) {
+        if links.iter().chain(around).any(|link| link.hands_value_on() || link.gives_default())
+            || is_built_on_elsewhere(source, chains, any)
+        {
             return None;
         }
         any.rename(source, "string", &mut edits)?;
