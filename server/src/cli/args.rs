@@ -27,6 +27,9 @@ pub struct Arguments {
     /// Run the language server, which is also the default
     #[arg(long)]
     stdio: bool,
+    /// End the language server when this process ends
+    #[arg(long = "clientProcessId", value_name = "ID")]
+    pub client_process: Option<i32>,
 }
 
 fn profiles() -> impl TypedValueParser<Value = &'static Profile> {

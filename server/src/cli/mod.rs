@@ -97,7 +97,7 @@ fn dispatch(arguments: Arguments) -> Result<Exit, Stop> {
     let folder = std::env::current_dir().map_err(|error| format!("cannot find the current folder: {error}"))?;
     let workspace = Workspace::new(vec![folder], arguments.profile);
     match arguments.command {
-        None => Ok(if lsp::serve(arguments.profile)? { Exit::Fine } else { Exit::Rejected }),
+        None => Ok(if lsp::serve(arguments.profile, arguments.client_process)? { Exit::Fine } else { Exit::Rejected }),
         Some(Command::Check(options)) => check::run(&options, workspace),
         Some(Command::Convert(options)) => convert::convert(&options, &workspace),
         Some(Command::Preview(options)) => convert::preview(&options, &workspace),

@@ -1,15 +1,21 @@
 //! Findings as the editor shows them.
 
+use std::borrow::Cow;
+
+use schema_lsp_code::CodeFinding;
 use serde::Serialize;
-use tower_lsp::lsp_types::{DiagnosticSeverity, Range, Url};
+use tower_lsp::lsp_types::{self, DiagnosticSeverity, Range};
 
 use super::NAME;
+use super::code::{CodeView, Locator, span_of};
 use super::positions::Change;
 use super::revision::Revision;
+use super::transport::uris;
 use schema_lsp_core::rules::{Finding, Severity};
 use schema_lsp_core::syntax::{Document, Span};
 
 const MOST_SHOWN: usize = 1000;
+const MOST_SITES_SHOWN: usize = 20;
 
 /// A finding as it is shown, which can outlive the version that it was found in.
 pub struct Shown {
@@ -17,59 +23,83 @@ pub struct Shown {
     severity: DiagnosticSeverity,
     code: &'static str,
     message: String,
-    related: Option<(Span, &'static str)>,
+    related: Vec<(Place, &'static str)>,
+}
+
+enum Place {
+    Here(Span),
+    Elsewhere(lsp_types::Location),
 }
 
 pub fn first_findings(findings: &[Finding], document: &Document) -> Vec<Shown> {
-    let mut shown: Vec<Shown> =
-        findings.iter().take(MOST_SHOWN).map(|finding| Shown::new(finding, Some(document))).collect();
-    if findings.len() > MOST_SHOWN {
-        shown.push(Shown {
-            span: document.highlight(document.main.root.span),
-            severity: DiagnosticSeverity::INFORMATION,
-            code: "too-many-findings",
-            message: format!(
-                "showing the first 1,000 of {} findings: `schema-lsp --check` lists them all",
-                findings.len()
-            ),
-            related: None,
-        });
-    }
-    shown
+    let shown = findings.iter().map(|finding| Shown::new(finding, Some(document)));
+    first(shown, findings.len(), || document.highlight(document.main.root.span))
+}
+
+pub fn findings_in_code(code: &CodeView, revision: &Revision) -> Vec<Shown> {
+    let mut locator = code.locator(revision);
+    let shown = code.own_findings().map(|found| Shown::in_code(found, &mut locator));
+    first(shown, code.own_findings().count(), || Span::new(0, 0))
+}
+
+fn first(all: impl Iterator<Item = Shown>, count: usize, start: impl FnOnce() -> Span) -> Vec<Shown> {
+    let remark = (count > MOST_SHOWN).then(|| Shown {
+        span: start(),
+        severity: DiagnosticSeverity::INFORMATION,
+        code: "too-many-findings",
+        message: format!("showing the first 1,000 of {count} findings: the others appear as these are mended"),
+        related: Vec::new(),
+    });
+    all.take(MOST_SHOWN).chain(remark).collect()
 }
 
 impl Shown {
     pub fn new(finding: &Finding, document: Option<&Document>) -> Self {
         let highlight = |span| document.map_or(span, |document| document.highlight(span));
         let is_here = |&(span, _): &(Span, &str)| document.is_some_and(|document| document.is_in_main(span));
-        let (mut message, mut wording) = (String::with_capacity(256), String::new());
+        let mut message = String::with_capacity(256);
         finding.append_message(&mut message);
+        let related = finding.related.filter(is_here).map(|(span, label)| (Place::Here(highlight(span)), label));
+        Self::of(finding, highlight(finding.at), message, Vec::from_iter(related))
+    }
+
+    pub fn in_code(found: &CodeFinding, locator: &mut Locator<'_>) -> Self {
+        let sites = found.sites.iter().take(MOST_SITES_SHOWN).map(|site| {
+            let is_here = site.is_in(&found.location.path);
+            (if is_here { Place::Here(span_of(site)) } else { Place::Elsewhere(locator.locate(site)) }, "sent here")
+        });
+        Self::of(&found.finding, span_of(&found.location), found.message(), sites.collect())
+    }
+
+    fn of(finding: &Finding, span: Span, mut message: String, related: Vec<(Place, &'static str)>) -> Self {
+        let mut wording = String::new();
         if finding.append_api_error(&mut wording) {
             message.extend(["\nThe API reports this as: ", &wording]);
         }
-        Self {
-            span: highlight(finding.at),
-            severity: match finding.severity {
-                Severity::Error => DiagnosticSeverity::ERROR,
-                Severity::Warning => DiagnosticSeverity::WARNING,
-                Severity::Hint => DiagnosticSeverity::HINT,
-            },
-            code: finding.rule.code,
-            message,
-            related: finding.related.filter(is_here).map(|(span, label)| (highlight(span), label)),
-        }
+        let severity = match finding.severity {
+            Severity::Error => DiagnosticSeverity::ERROR,
+            Severity::Warning => DiagnosticSeverity::WARNING,
+            Severity::Hint => DiagnosticSeverity::HINT,
+        };
+        Self { span, severity, code: finding.rule.code, message, related }
     }
 
     /// Moves with the text. Returns whether its text is still there.
     pub fn follow(&mut self, changes: &[Change]) -> bool {
-        let carry = |span: Span| changes.iter().try_fold(span, |span, change| change.carry(span));
-        self.related = self.related.and_then(|(span, label)| Some((carry(span)?, label)));
-        carry(self.span).map(|span| self.span = span).is_some()
+        let carry = |span: &mut Span| {
+            changes.iter().try_fold(*span, |span, change| change.carry(span)).map(|moved| *span = moved).is_some()
+        };
+        self.related.retain_mut(|(place, _)| if let Place::Here(span) = place { carry(span) } else { true });
+        carry(&mut self.span)
     }
 
     pub fn on_wire<'a>(&'a self, revision: &'a Revision) -> Diagnostic<'a> {
-        let related = |(span, message)| {
-            [Related { location: Location { uri: &revision.uri, range: revision.buffer.range(span) }, message }]
+        let related = |(place, message): &'a (Place, &'static str)| {
+            let (uri, range) = match place {
+                Place::Here(span) => (&revision.uri, revision.buffer.range(*span)),
+                Place::Elsewhere(location) => (&location.uri, location.range),
+            };
+            Related { location: Location { uri: uris::spelling(uri), range }, message }
         };
         Diagnostic {
             range: revision.buffer.range(self.span),
@@ -77,7 +107,7 @@ impl Shown {
             code: self.code,
             source: NAME,
             message: &self.message,
-            related_information: self.related.map(related),
+            related_information: self.related.iter().map(related).collect(),
         }
     }
 }
@@ -91,8 +121,8 @@ pub struct Diagnostic<'a> {
     code: &'static str,
     source: &'static str,
     message: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    related_information: Option<[Related<'a>; 1]>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    related_information: Vec<Related<'a>>,
 }
 
 #[derive(Serialize)]
@@ -103,6 +133,6 @@ struct Related<'a> {
 
 #[derive(Serialize)]
 struct Location<'a> {
-    uri: &'a Url,
+    uri: Cow<'a, str>,
     range: Range,
 }

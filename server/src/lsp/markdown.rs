@@ -27,6 +27,32 @@ pub fn json_block(json: &str) -> String {
     format!("{fence}json\n{json}\n{fence}")
 }
 
+/// What [`prose`], [`json_block`] and bold text come to for a client that shows no Markdown.
+pub fn plain(markdown: &str) -> String {
+    let (mut lines, mut is_in_block) = (Vec::new(), false);
+    for line in markdown.lines() {
+        match line.starts_with("```") {
+            true => is_in_block = !is_in_block,
+            false if is_in_block => lines.push(line.to_owned()),
+            false => lines.push(plain_line(line)),
+        }
+    }
+    lines.join("\n")
+}
+
+fn plain_line(line: &str) -> String {
+    let (mut text, mut characters, mut is_code) = (String::new(), line.chars(), false);
+    while let Some(character) = characters.next() {
+        is_code ^= character == '`';
+        match character {
+            '\\' if !is_code => text.extend(characters.next()),
+            '*' | '\u{200b}' if !is_code => {}
+            _ => text.push(character),
+        }
+    }
+    text
+}
+
 /// VS Code turns `[text](target)` into a link even in a plain notification.
 pub fn without_links(text: &str) -> String {
     printable(text).replace("](", "] (")
@@ -35,6 +61,12 @@ pub fn without_links(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn plain_text_has_the_users_own_characters_and_no_markup() {
+        let markdown = format!("**Bold.** {}\n\n{}", prose(r"`a*\b` <c*>"), json_block(r#""*\\""#));
+        assert_eq!(plain(&markdown), "Bold. `a*\\b` <c*>\n\n\"*\\\\\"");
+    }
 
     #[test]
     fn a_backtick_in_a_name_opens_no_markup() {

@@ -6,7 +6,8 @@ use tower_lsp::lsp_types::Url;
 
 use crate::project::files;
 
-/// `None` for any other scheme, such as that of a buffer that was never saved.
+/// `None` for a buffer that was never saved: it has another scheme, or is `file://`.
 pub fn path_of(uri: &Url) -> Option<PathBuf> {
-    (uri.scheme() == "file").then(|| uri.to_file_path().ok())?.map(|path| files::normalized(&path))
+    let path = (uri.scheme() == "file").then(|| uri.to_file_path().ok())??;
+    Some(files::normalized(&path)).filter(|path| path.file_name().is_some())
 }

@@ -16,11 +16,9 @@ pub enum Encoding {
 
 impl Encoding {
     /// The client's first choice among those that we know.
-    pub fn negotiate(offered: &[PositionEncodingKind]) -> Self {
-        let known = |kind: &PositionEncodingKind| {
-            [Self::Utf8, Self::Utf16, Self::Utf32].into_iter().find(|encoding| encoding.kind() == *kind)
-        };
-        offered.iter().find_map(known).unwrap_or_default()
+    pub fn negotiate<'a>(mut offered: impl Iterator<Item = &'a str>) -> Self {
+        let known = |name| [Self::Utf8, Self::Utf16, Self::Utf32].into_iter().find(|it| it.kind().as_str() == name);
+        offered.find_map(known).unwrap_or_default()
     }
 
     pub fn kind(self) -> PositionEncodingKind {
@@ -86,19 +84,8 @@ impl Buffer {
     /// Applies one change, and returns where it was. Without a range, `text` is the whole new text.
     pub fn change(&mut self, range: Option<Range>, text: &str) -> Change {
         let Some(range) = range else {
-            let old = self.rope.to_string();
-            let prefix = old.bytes().zip(text.bytes()).take_while(|(old, new)| old == new).count();
-            let suffix = old.as_bytes()[prefix..]
-                .iter()
-                .rev()
-                .zip(text.as_bytes()[prefix..].iter().rev())
-                .take_while(|(old, new)| old == new)
-                .count();
-            self.rope = Rope::from_str(text);
-            return Change {
-                replaced: Span::new(prefix, old.len() - suffix),
-                length: (text.len() - prefix - suffix) as u32,
-            };
+            let old = std::mem::replace(&mut self.rope, Rope::from_str(text));
+            return Change::between(&old.to_string(), text);
         };
         let replaced = self.span(range);
         let start = self.rope.byte_to_char(replaced.start as usize);
@@ -115,6 +102,20 @@ pub struct Change {
 }
 
 impl Change {
+    /// The one change that covers all in which the texts differ.
+    pub fn between(old: &str, new: &str) -> Self {
+        let prefix = old.bytes().zip(new.bytes()).take_while(|(old, new)| old == new).count();
+        let from_end = old.as_bytes()[prefix..].iter().rev().zip(new.as_bytes()[prefix..].iter().rev());
+        let suffix = from_end.take_while(|(old, new)| old == new).count();
+        Self { replaced: Span::new(prefix, old.len() - suffix), length: (new.len() - prefix - suffix) as u32 }
+    }
+
+    /// Where an offset is after this change. One in the replaced text comes to its start.
+    pub fn carry_offset(self, offset: u32) -> u32 {
+        let Span { start, end } = self.replaced;
+        if offset >= end { offset - end + start + self.length } else { offset.min(start) }
+    }
+
     /// Where a span is after this change, unless the change took all of it.
     pub fn carry(self, span: Span) -> Option<Span> {
         let Span { start, end } = self.replaced;

@@ -1,55 +1,21 @@
-//! What the client can do, and what its user has set.
+//! What the client's user has set, for all documents and for each of the editor's folders.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::Value as Json;
-use tower_lsp::lsp_types::InitializeParams;
+use tower_lsp::lsp_types::Url;
 
 use super::NAME;
 use super::paths::path_of;
-use super::positions::Encoding;
 use schema_lsp_core::provider::Profile;
 use schema_lsp_core::schema::spelling::unknown;
 
-#[derive(Clone, Default)]
-pub struct Client {
-    pub encoding: Encoding,
-    pub folders: Vec<PathBuf>,
-    pub resolves_edits: bool,
-    pub takes_versioned_edits: bool,
-    pub shows_documents: bool,
-    /// It has inlay hints but no code lens, as Helix does, so it needs another way to the preview.
-    pub lacks_lenses: bool,
-    pub gives_configuration: bool,
-    pub refreshes_hints: bool,
-    pub refreshes_lenses: bool,
-}
+/// `path` is for the plugins alone.
+const KEYS: [&str; 5] = ["profile", "hints", "codeLens", "fix", "path"];
 
-impl Client {
-    pub fn of(params: &InitializeParams) -> Self {
-        let capabilities = serde_json::to_value(&params.capabilities).unwrap_or_default();
-        let can = |pointer: &str| capabilities.pointer(pointer) == Some(&Json::Bool(true));
-        let resolved =
-            capabilities.pointer("/textDocument/codeAction/resolveSupport/properties").and_then(Json::as_array);
-        let encodings = params.capabilities.general.as_ref().and_then(|general| general.position_encodings.as_deref());
-        let folders = params.workspace_folders.iter().flatten().map(|folder| &folder.uri).chain(&params.root_uri);
-        Self {
-            encoding: Encoding::negotiate(encodings.unwrap_or_default()),
-            folders: folders.filter_map(path_of).collect(),
-            resolves_edits: resolved.is_some_and(|properties| properties.contains(&"edit".into())),
-            takes_versioned_edits: can("/workspace/workspaceEdit/documentChanges"),
-            lacks_lenses: capabilities.pointer("/textDocument/inlayHint").is_some()
-                && capabilities.pointer("/textDocument/codeLens").is_none(),
-            shows_documents: can("/window/showDocument/support"),
-            gives_configuration: can("/workspace/configuration"),
-            refreshes_hints: can("/workspace/inlayHint/refreshSupport"),
-            refreshes_lenses: can("/workspace/codeLens/refreshSupport"),
-        }
-    }
-}
-
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Deserialize, PartialEq)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Settings {
     profile: Option<String>,
@@ -66,9 +32,17 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Clients send the settings either bare or under our name.
-    pub fn parse(json: &Json) -> Result<Self, String> {
-        let own = json.get(NAME).unwrap_or(json);
+    /// Ours among all that a client pushes, either under our name or bare. `None` if they are another server's.
+    pub fn among(json: &Json) -> Option<&Json> {
+        let is_ours = |members: &serde_json::Map<_, _>| {
+            let own = members.keys().filter(|key: &&String| KEYS.contains(&key.as_str())).count();
+            let has_sections = members.values().any(Json::is_object);
+            own > 0 && (own == members.len() || !has_sections)
+        };
+        json.get(NAME).or_else(|| json.as_object().is_some_and(is_ours).then_some(json))
+    }
+
+    pub fn parse(own: &Json) -> Result<Self, String> {
         // Lua writes an empty table as a list.
         let settings =
             if own.is_object() { Self::deserialize(own).map_err(|error| error.to_string())? } else { Self::default() };
@@ -82,5 +56,41 @@ impl Settings {
 
     pub fn profile(&self) -> Option<&'static Profile> {
         Profile::named(self.profile.as_deref()?)
+    }
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Scopes {
+    pub general: Arc<Settings>,
+    pub folders: Vec<Folder>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Folder {
+    pub uri: Url,
+    path: PathBuf,
+    /// `None` where the general ones hold.
+    pub settings: Option<Arc<Settings>>,
+}
+
+impl Scopes {
+    pub fn add_folder(&mut self, uri: Url) {
+        if let Some(path) = path_of(&uri).filter(|path| self.folders.iter().all(|folder| folder.path != *path)) {
+            self.folders.push(Folder { uri, path, settings: None });
+        }
+    }
+
+    pub fn remove_folder(&mut self, uri: &Url) {
+        let path = path_of(uri);
+        self.folders.retain(|folder| Some(&folder.path) != path.as_ref());
+    }
+
+    /// The settings of a file, and all the folders with its own first.
+    pub fn around(&self, file: Option<&Path>) -> (Arc<Settings>, Vec<PathBuf>) {
+        let holding = self.folders.iter().filter(|folder| file.is_some_and(|file| file.starts_with(&folder.path)));
+        let own = holding.max_by_key(|folder| folder.path.as_os_str().len());
+        let others = self.folders.iter().filter(|folder| own.is_none_or(|own| !std::ptr::eq(own, *folder)));
+        let settings = own.and_then(|own| own.settings.as_ref()).unwrap_or(&self.general);
+        (settings.clone(), own.into_iter().chain(others).map(|folder| folder.path.clone()).collect())
     }
 }

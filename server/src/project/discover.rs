@@ -8,6 +8,13 @@ use schema_lsp_core::provider::Contents;
 use schema_lsp_core::provider::sniff;
 use schema_lsp_core::syntax::{Document, Notation, printable};
 
+/// What package managers and git keep.
+const NOT_OURS: [&str; 4] = ["node_modules", ".git", ".venv", "site-packages"];
+
+pub fn is_installed(path: &Path) -> bool {
+    path.iter().any(|folder| NOT_OURS.iter().any(|name| folder == *name))
+}
+
 /// What a file of a well-known name is. Its content can resemble a schema.
 pub(super) fn kind_by_name(path: &Path) -> Option<&'static str> {
     match path.file_name()?.to_str()? {
@@ -81,6 +88,15 @@ pub fn files_in(folder: &Path, workspace: &Workspace) -> Walked {
     Walked { files, code, configs, failures }
 }
 
+/// Each in the order of their bytes. The walk stops after `most_entries`.
+pub fn programs_and_configs_in(root: &Path, most_entries: usize) -> (Vec<PathBuf>, Vec<PathBuf>) {
+    let is_wanted = |entry: &ignore::DirEntry| entry.file_name() == config::FILE_NAME || is_program(entry);
+    let wanted = walk(root, false).take(most_entries).flatten().filter(is_wanted);
+    let mut paths: Vec<PathBuf> = wanted.map(ignore::DirEntry::into_path).collect();
+    paths.sort_unstable_by(|one, other| one.as_os_str().cmp(other.as_os_str()));
+    paths.into_iter().partition(|path| !path.ends_with(config::FILE_NAME))
+}
+
 /// A link is passed over, since its imports start from where its target is.
 fn is_program(entry: &ignore::DirEntry) -> bool {
     schema_lsp_code::Language::of(entry.path()).is_some() && entry.file_type().is_some_and(|kind| kind.is_file())
@@ -88,9 +104,7 @@ fn is_program(entry: &ignore::DirEntry) -> bool {
 
 /// Everything but what .gitignore names, and what package managers and git keep.
 pub(super) fn walk(folder: &Path, with_hidden: bool) -> ignore::Walk {
-    let is_ours = |entry: &ignore::DirEntry| {
-        !["node_modules", ".git", ".venv", "site-packages"].iter().any(|name| entry.file_name() == *name)
-    };
+    let is_ours = |entry: &ignore::DirEntry| !NOT_OURS.iter().any(|name| entry.file_name() == *name);
     ignore::WalkBuilder::new(folder).require_git(false).hidden(!with_hidden).filter_entry(is_ours).build()
 }
 

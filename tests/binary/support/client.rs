@@ -12,6 +12,8 @@ use super::Project;
 pub struct Client {
     pub server: Child,
     pub capabilities: Value,
+    /// What the server's requests are answered with. With `None`, they wait.
+    pub answer: fn(&Value) -> Option<Value>,
     root: url::Url,
     incoming: Receiver<Value>,
     /// Notifications and requests from the server that nobody has asked for yet.
@@ -21,7 +23,12 @@ pub struct Client {
 
 impl Client {
     pub fn start(project: &Project, capabilities: Value) -> Self {
-        let mut server = project.command("--stdio").stderr(Stdio::inherit()).spawn().unwrap();
+        Self::start_with(project, "--stdio", json!({ "capabilities": capabilities }))
+    }
+
+    /// `params` are those of `initialize`, but for the root.
+    pub fn start_with(project: &Project, arguments: &str, mut params: Value) -> Self {
+        let mut server = project.command(arguments).stderr(Stdio::inherit()).spawn().unwrap();
         let mut stdout = BufReader::new(server.stdout.take().unwrap());
         let (sender, incoming) = mpsc::channel();
         std::thread::spawn(move || {
@@ -34,8 +41,11 @@ impl Client {
             }
         });
         let root = url::Url::from_directory_path(project.path("")).unwrap();
-        let mut client = Self { server, capabilities: Value::Null, root, incoming, unread: Vec::new(), last_id: 0 };
-        client.capabilities = client.request("initialize", json!({ "capabilities": capabilities, "rootUri": client.root.as_str() }))["capabilities"].take();
+        params["rootUri"] = root.as_str().into();
+        let answer = |_: &Value| Some(json!({ "success": true }));
+        let mut client =
+            Self { server, capabilities: Value::Null, answer, root, incoming, unread: Vec::new(), last_id: 0 };
+        client.capabilities = client.request("initialize", params)["capabilities"].take();
         client.notify("initialized", json!({}));
         client
     }
@@ -46,13 +56,12 @@ impl Client {
 
     pub fn send(&mut self, mut message: Value) {
         message["jsonrpc"] = "2.0".into();
-        let body = message.to_string();
-        self.server
-            .stdin
-            .as_mut()
-            .unwrap()
-            .write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes())
-            .unwrap();
+        self.send_text(&message.to_string());
+    }
+
+    pub fn send_text(&mut self, body: &str) {
+        let message = format!("Content-Length: {}\r\n\r\n{body}", body.len());
+        self.server.stdin.as_mut().unwrap().write_all(message.as_bytes()).unwrap();
     }
 
     pub fn notify(&mut self, method: &str, params: Value) {
@@ -68,8 +77,11 @@ impl Client {
                 .incoming
                 .recv_timeout(Duration::from_secs(60))
                 .unwrap_or_else(|_| panic!("nothing fitted among {:?}", self.unread.last()));
-            if message.get("method").is_some() && message.get("id").is_some() {
-                self.send(json!({ "id": message["id"], "result": { "success": true } }));
+            if message.get("method").is_some()
+                && message.get("id").is_some()
+                && let Some(result) = (self.answer)(&message)
+            {
+                self.send(json!({ "id": message["id"], "result": result }));
             }
             self.unread.push(message);
         }
@@ -102,6 +114,10 @@ impl Client {
             json!({ "textDocument": { "uri": self.uri(name), "languageId": "json", "version": 1, "text": text } }),
         );
         self.diagnostics(name, |published| published["version"] == 1)
+    }
+
+    pub fn close(&mut self, name: &str) {
+        self.notify("textDocument/didClose", json!({ "textDocument": { "uri": self.uri(name) } }));
     }
 
     pub fn edit(&mut self, name: &str, version: i64, change: Value) {

@@ -1,163 +1,112 @@
-//! The requests that our own editor plugins make. docs/editors.md describes them.
+//! The requests that our own editor plugins make about one schema. docs/editors.md describes them.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Value as Json, json};
-use tower_lsp::lsp_types::{Location, Position, TextDocumentIdentifier};
+use tower_lsp::lsp_types::TextDocumentIdentifier;
 
 use crate::lsp::revision::Revision;
+use crate::lsp::schemas::{Choice, Entry, Line, Origin, Subject, ids, sender_of};
 use schema_lsp_core::codec::{Codec, Problem};
-use schema_lsp_core::lower::Conversion;
-use schema_lsp_core::lower::preview::Preview;
-use schema_lsp_core::provider::Found;
 use schema_lsp_core::provider::names::sent_names;
 use schema_lsp_core::provider::openai::Packaging;
 use schema_lsp_core::rules::Finding;
 
+/// One type for all of them, since each reads only its own fields.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct DocumentParams {
+pub struct Params {
     pub text_document: TextDocumentIdentifier,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct ConvertParams {
-    pub text_document: TextDocumentIdentifier,
-    position: Option<Position>,
+    schema: Option<String>,
+    position: Option<tower_lsp::lsp_types::Position>,
     #[serde(rename = "as")]
     packaging: Option<Packaging>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct DecodeParams {
-    pub text_document: TextDocumentIdentifier,
-    position: Option<Position>,
-    answer: String,
-}
-
-#[derive(Serialize)]
-struct Located {
-    location: Location,
-}
-
-#[derive(Serialize)]
-struct Line {
-    text: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    location: Option<Location>,
-}
-
-/// The previews of the schemas that convert, and why the others do not.
-fn previews(revision: &Revision) -> (Vec<Preview<Located>>, Vec<Line>) {
-    let Some((_, document)) = revision.parsed() else {
-        let syntax_error = |finding: &Finding| Line {
-            text: finding.message(),
-            location: Some(Location::new(revision.uri.clone(), revision.buffer.range(finding.at))),
-        };
-        return (
-            Vec::new(),
-            revision.analysis().into_iter().flat_map(|analysis| &analysis.findings).map(syntax_error).collect(),
-        );
-    };
-    let (mut previews, mut errors, mut locate) = (Vec::new(), Vec::new(), revision.locator(document));
-    for (found, converted) in revision.conversions() {
-        match converted {
-            Ok(conversion) => {
-                previews.push(Preview::new(document, &found, conversion, |span| Located { location: locate(span) }))
-            }
-            Err(obstacles) => errors.extend(
-                obstacles.iter().map(|obstacle| Line { text: obstacle.message(), location: Some(locate(obstacle.at)) }),
-            ),
-        }
-    }
-    (previews, errors)
-}
-
-fn lines(previews: &[Preview<Located>], errors: &[Line]) -> Vec<Line> {
-    let faults = errors
-        .iter()
-        .map(|error| Line { text: format!("Cannot convert: {}", error.text), location: error.location.clone() });
-    let line_number = |place: &Located| format!("line {}", place.location.range.start.line + 1);
-    let listed = previews.iter().flat_map(|preview| preview.to_lines(line_number));
-    faults
-        .chain(listed.map(|(text, place)| Line { text, location: place.map(|place| place.location.clone()) }))
-        .collect()
-}
-
-pub fn preview_text(revision: &Revision) -> String {
-    let (previews, errors) = previews(revision);
-    lines(&previews, &errors).into_iter().map(|line| line.text + "\n").collect()
-}
-
-/// What a client shows: the structure of `preview --format json`, or the lines of plain `preview`.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct PreviewParams {
-    pub text_document: TextDocumentIdentifier,
     #[serde(default)]
-    as_lines: bool,
+    answer: String,
+    /// The preview as the lines of plain `preview`, and not as the structure of `preview --format json`.
+    #[serde(default)]
+    pub as_lines: bool,
 }
 
-pub fn preview(revision: &Revision, params: &PreviewParams) -> Option<Json> {
-    let (profile, (previews, errors)) = (revision.analysis()?.profile.name, previews(revision));
-    let mut result = json!({ "version": revision.version, "profile": profile, "errors": errors });
-    if params.as_lines {
-        result["lines"] = json!(lines(&previews, &errors));
-        return Some(result);
+impl Params {
+    pub fn choice(&self) -> Choice {
+        Choice { schema: self.schema.clone(), position: self.position }
     }
-    result["schemas"] = json!(previews);
-    // JavaScript would round large numbers and move numeric keys to the front.
-    for (index, preview) in previews.iter().enumerate() {
-        result["schemas"][index]["schemaText"] = preview.schema.pretty().into();
-    }
-    Some(result)
 }
 
-pub fn status(revision: &Revision) -> Option<Json> {
-    let analysis = revision.analysis()?;
-    Some(json!({ "profile": analysis.profile.name, "schemas": analysis.schemas }))
+pub fn status(revision: &Revision, params: &Params) -> Option<Json> {
+    let (profile, entries) = (revision.profile()?, revision.entries());
+    let (ids, count) = (ids(&entries), entries.iter().filter(|entry| entry.has_schema()).count());
+    let chosen = revision.chosen(&entries, &params.choice()).ok().map(|position| &ids[position]);
+    Some(json!({ "profile": profile.name, "schemas": count, "list": list(revision, &entries, &ids), "chosen": chosen }))
 }
 
-/// The schema at or before a position, or else the first, converted.
-fn schema_at(revision: &Revision, position: Option<Position>) -> Result<(Found<'_>, Conversion), String> {
-    let (analysis, document) = revision.parsed().ok_or("the schema does not parse")?;
-    let offset = position.map_or(0, |position| revision.buffer.offset(position)) as u32;
-    let schemas = analysis.contents().schemas();
-    let start = |found: &Found<'_>| found.holder.as_ref().map_or(found.root, |holder| holder.outer).span.start;
-    let found = schemas
-        .iter()
-        .rfind(|found| start(found) <= offset)
-        .or(schemas.first())
-        .ok_or("the document holds no schema")?;
-    let conversion = Conversion::of(document, found, analysis.profile)
-        .map_err(|obstacles| obstacles.into_iter().map(|obstacle| obstacle.message()).next().unwrap_or_default())?;
-    Ok((found.clone(), conversion))
-}
-
-pub fn convert(revision: &Revision, params: &ConvertParams) -> Option<Json> {
-    let analysis = revision.analysis()?;
-    let file = &analysis.input.name;
-    Some(match schema_at(revision, params.position) {
-        Ok((found, Conversion { provider, .. })) => {
-            let entries = analysis.contents().entries();
-            let index = entries.iter().position(|entry| entry.root.span == found.root.span)?;
-            let name = sent_names(&entries, file, false).swap_remove(index);
-            let packaged = params.packaging.map(|packaging| packaging.around(&provider, &found, &name));
-            json!({ "text": packaged.unwrap_or(provider).pretty() })
+pub(super) fn list(revision: &Revision, entries: &[Entry<'_>], ids: &[String]) -> Vec<Json> {
+    let mut locator = revision.code().map(|code| code.locator(revision));
+    let listed = |(entry, id): (&Entry<'_>, &String)| {
+        let mut listed = json!({ "id": id, "name": id, "range": revision.buffer.range(entry.span) });
+        if let Some((site, locator)) = entry.site().zip(locator.as_mut()) {
+            listed["sentBy"] = json!({
+                "sdk": site.sdk, "via": site.via, "strict": site.strict, "summary": sender_of(site),
+                "location": locator.locate(&site.location),
+            });
         }
-        Err(reason) => json!({ "error": reason }),
-    })
+        listed
+    };
+    entries.iter().zip(ids).map(listed).collect()
 }
 
-pub fn decode(revision: &Revision, params: &DecodeParams) -> Option<Json> {
-    let analysis = revision.analysis()?;
-    let compile = |(found, conversion)| Codec::compile(analysis.document.clone().ok_or("")?, &found, conversion);
-    let codec = match schema_at(revision, params.position).and_then(compile) {
-        Ok(codec) => codec,
+fn chosen<'r>(revision: &'r Revision, entries: &[Entry<'r>], params: &Params) -> Result<(usize, Subject<'r>), String> {
+    if !revision.syntax_errors().is_empty() {
+        return Err("the text does not parse".to_owned());
+    }
+    let position = revision.chosen(entries, &params.choice())?;
+    Ok((position, entries[position].read().map_err(first_line)?))
+}
+
+fn first_line(lines: Vec<Line>) -> String {
+    lines.into_iter().next().map(|line| line.text).unwrap_or_default()
+}
+
+fn first_message(obstacles: &[Finding]) -> String {
+    obstacles.first().map(Finding::message).unwrap_or_default()
+}
+
+pub fn convert(revision: &Revision, params: &Params) -> Option<Json> {
+    revision.profile()?;
+    let entries = revision.entries();
+    let text = chosen(revision, &entries, params).and_then(|(position, subject)| {
+        // An empty text in place of a description would be sent unnoticed.
+        if let Some(sent) = subject.sent.filter(|sent| !sent.unread_details.is_empty()) {
+            return Err(first_line(entries[position].unread_lines(&sent.unread_details)));
+        }
+        let provider = &subject.converted().as_ref().map_err(|obstacles| first_message(obstacles))?.provider;
+        let Some(packaging) = params.packaging else { return Ok(provider.pretty()) };
+        Ok(packaging.around(provider, &subject.as_written, &name_to_send(revision, &entries, position)).pretty())
+    });
+    Some(text.map_or_else(|reason| json!({ "error": reason }), |text| json!({ "text": text })))
+}
+
+fn name_to_send(revision: &Revision, entries: &[Entry<'_>], position: usize) -> String {
+    match (&entries[position].origin, revision.analysis()) {
+        (Origin::Data(_), Some(analysis)) => {
+            sent_names(&analysis.contents().entries(), &analysis.input.name, false).swap_remove(position)
+        }
+        _ => entries[position].site().and_then(|site| site.name.clone()).unwrap_or_else(|| "schema".to_owned()),
+    }
+}
+
+pub fn decode(revision: &Revision, params: &Params) -> Option<Json> {
+    revision.profile()?;
+    let entries = revision.entries();
+    let compiled = chosen(revision, &entries, params).and_then(|(position, subject)| {
+        let conversion = subject.convert_anew().map_err(|obstacles| first_message(&obstacles))?;
+        Ok((Codec::compile(subject.document.clone(), &subject.found, conversion)?, &entries[position], subject))
+    });
+    let (codec, entry, subject) = match compiled {
+        Ok(compiled) => compiled,
         Err(reason) => return Some(json!({ "status": "unusable", "error": reason })),
     };
-    let mut locate = revision.locator(analysis.document.as_ref()?);
+    let mut locate = entry.locator(&subject);
     Some(match codec.decode(&params.answer) {
         Ok(value) => json!({ "status": "ok", "valueText": format!("{value:#}") }),
         Err(problems) => {
@@ -168,4 +117,8 @@ pub fn decode(revision: &Revision, params: &DecodeParams) -> Option<Json> {
             json!({ "status": "invalid", "errors": problems.into_iter().map(located).collect::<Vec<_>>() })
         }
     })
+}
+
+pub fn preview_text(revision: &Revision) -> String {
+    super::preview::text(revision)
 }

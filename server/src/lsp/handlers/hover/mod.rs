@@ -1,12 +1,16 @@
 //! Whether the provider enforces a keyword, leaves it to the codec or refuses it, and what it becomes.
 
 mod card;
+mod in_code;
 
 use card::Card;
+
 use tower_lsp::lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind, Position};
 
+use crate::lsp::markdown;
 use crate::lsp::revision::Revision;
-use schema_lsp_core::rules;
+use crate::lsp::schemas::{Entry, Origin, Subject};
+use schema_lsp_core::rules::{self, Finding};
 use schema_lsp_core::schema::place::{Place, Role, Surroundings};
 use schema_lsp_core::schema::vocabulary::{DEFINITIONS, HOLDS_TABLE};
 use schema_lsp_core::schema::{Schema, walk};
@@ -26,25 +30,45 @@ enum Hovered<'n> {
 }
 
 pub fn hover(revision: &Revision, position: Position) -> Option<Hover> {
-    let (analysis, document) = revision.parsed()?;
     let offset = revision.buffer.offset(position);
     let cursor = Span::new(offset, offset + 1);
+    let (paragraphs, span) = match revision.code() {
+        Some(code) => in_code::hover(revision, code, cursor),
+        None => in_data(revision, cursor),
+    }?;
+    let text = Some(paragraphs.join("\n\n")).filter(|text| !text.is_empty())?;
+    let content = match revision.client.lacks_markdown {
+        true => MarkupContent { kind: MarkupKind::PlainText, value: markdown::plain(&text) },
+        false => MarkupContent { kind: MarkupKind::Markdown, value: text },
+    };
+    Some(Hover { contents: HoverContents::Markup(content), range: Some(revision.buffer.range(span)) })
+}
+
+fn in_data(revision: &Revision, cursor: Span) -> Option<(Vec<String>, Span)> {
+    let (analysis, document) = revision.parsed()?;
     let is_under_cursor = |root: &Node| root.span.contains(cursor) || document.highlight(root.span).contains(cursor);
-    let (found, converted) = revision.conversions().into_iter().find(|(found, _)| is_under_cursor(found.root))?;
+    let is_hovered =
+        |entry: &Entry<'_>| matches!(&entry.origin, Origin::Data(it) if it.has_schema() && is_under_cursor(it.root));
+    let subject = revision.entries().into_iter().find(is_hovered)?.read().ok()?;
     // A source's findings are hidden, but whether the provider refuses a keyword is still the question.
-    let (standard, mut unfiltered) = (found.strict_standard(analysis.profile), Vec::new());
-    if analysis.settings.is_source() {
-        rules::check_schema(&Schema::new(document, found.root.clone()), standard, rules::Goal::Choose, &mut unfiltered);
+    let (found, is_source, mut unfiltered) = (&subject.found, analysis.settings.is_source(), Vec::new());
+    if is_source {
+        let (schema, standard) = (Schema::new(document, found.root.clone()), found.strict_standard(analysis.profile));
+        rules::check_schema(&schema, standard, rules::Goal::Choose, &mut unfiltered);
     }
-    let findings =
-        if analysis.settings.is_source() { &unfiltered } else { rules::within(&analysis.findings, found.root.span) };
-    let mut card = Card { standard, document, findings, conversion: converted.as_ref().ok(), paragraphs: Vec::new() };
-    let is_strict = found.is_strict() || analysis.settings.is_source();
+    let findings = if is_source { &unfiltered } else { rules::within(&analysis.findings, found.root.span) };
+    Some(describe(&subject, hovered(found.root, &Place::ROOT, cursor)?, findings, found.is_strict() || is_source))
+}
+
+fn describe(subject: &Subject<'_>, hovered: Hovered<'_>, findings: &[Finding], is_strict: bool) -> (Vec<String>, Span) {
+    let Subject { document, found, profile, .. } = subject;
+    let (standard, conversion) = (found.strict_standard(profile), subject.converted().as_ref().ok());
+    let mut card = Card { standard, document, findings, conversion, paragraphs: Vec::new() };
     if !is_strict {
-        card.paragraphs
-            .push("**Not strict**, so the schema only guides the model. With `\"strict\": true`:".to_owned());
+        let flag = if subject.sent.is_some() { "In strict mode" } else { "With `\"strict\": true`" };
+        card.paragraphs.push(format!("**Not strict**, so the schema only guides the model. {flag}:"));
     }
-    let span = match hovered(found.root, &Place::ROOT, cursor)? {
+    let span = match hovered {
         Hovered::Root => {
             card.root(found.root);
             document.highlight(found.root.span)
@@ -61,9 +85,7 @@ pub fn hover(revision: &Revision, position: Position) -> Option<Hover> {
             entry.key_span
         }
     };
-    let contents =
-        HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value: card.paragraphs.join("\n\n") });
-    (!card.paragraphs.is_empty()).then(|| Hover { contents, range: Some(revision.buffer.range(span)) })
+    (card.paragraphs, span)
 }
 
 fn hovered<'n>(node: &'n Node, place: &Place, cursor: Span) -> Option<Hovered<'n>> {

@@ -1,13 +1,12 @@
-//! Inlay hints and code lenses.
+//! Inlay hints.
 
 use tower_lsp::lsp_types::*;
 
-use super::commands::{self, OPEN_PREVIEW};
 use crate::lsp::revision::Revision;
 use schema_lsp_core::lower::preview::ShapeWords;
 use schema_lsp_core::rewrite::{NullMeaning, Shape};
-use schema_lsp_core::rules::{self, Severity};
-use schema_lsp_core::syntax::{Notation, Span, counted, shorten};
+
+use schema_lsp_core::syntax::{Span, shorten};
 
 pub fn inlay_hints(revision: &Revision, range: Range) -> Vec<InlayHint> {
     let Some((analysis, document)) = revision.parsed().filter(|_| revision.settings.hints) else { return Vec::new() };
@@ -20,11 +19,9 @@ pub fn inlay_hints(revision: &Revision, range: Range) -> Vec<InlayHint> {
         labels.extend((!labels.contains(&label)).then_some(label));
         explanations.push(explanation);
     };
-    for (found, converted) in revision.conversions() {
-        let Some(conversion) = converted.as_ref().ok().filter(|_| found.is_strict() || analysis.settings.is_source())
-        else {
-            continue;
-        };
+    for subject in revision.entries().iter().filter_map(|entry| entry.read().ok()) {
+        let is_strict = subject.as_written.is_strict() || analysis.settings.is_source();
+        let Some(Ok(conversion)) = is_strict.then(|| subject.converted()) else { continue };
         for reshape in conversion.reshapes.iter().filter(|reshape| is_visible(reshape.origin)) {
             add(
                 reshape.origin,
@@ -61,42 +58,4 @@ fn label(shape: &Shape) -> &'static str {
         Shape::NullMarker => "null marker",
         Shape::JsonText => "as text",
     }
-}
-
-pub fn code_lenses(revision: &Revision) -> Vec<CodeLens> {
-    let Some(analysis) = revision.analysis().filter(|_| revision.settings.code_lens) else { return Vec::new() };
-    let lens = |span: Span, summary: &str| CodeLens {
-        range: revision.buffer.range(span),
-        command: Some(commands::on(revision, OPEN_PREVIEW, &format!("Preview: {summary}"))),
-        data: None,
-    };
-    let Some(document) = &analysis.document else {
-        // A lens that came and went with each unfinished edit would make the text jump.
-        let opening = analysis
-            .input
-            .text
-            .content
-            .find(['{', '['])
-            .filter(|_| analysis.input.notation != Notation::Yaml)
-            .unwrap_or(0);
-        return vec![lens(Span::new(opening, opening), "the text does not parse")];
-    };
-    let mut lenses = Vec::new();
-    for (found, converted) in revision.conversions() {
-        let errors = rules::within(&analysis.findings, found.root.span)
-            .iter()
-            .filter(|finding| finding.severity == Severity::Error)
-            .count();
-        let verdict = if errors == 0 { "nothing refused".to_owned() } else { counted(errors, "error") };
-        let outcome = match converted {
-            Ok(conversion) => format!(
-                "{} · {}",
-                counted(conversion.reshapes.len(), "changed shape"),
-                counted(conversion.residuals.len(), "residual check")
-            ),
-            Err(_) => "cannot be converted".to_owned(),
-        };
-        lenses.push(lens(document.highlight(found.root.span), &format!("{verdict} · {outcome}")));
-    }
-    lenses
 }

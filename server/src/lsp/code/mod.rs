@@ -1,0 +1,111 @@
+//! The projects of the open Python and TypeScript files. Each has an index that follows the edits and the disk.
+
+mod disk;
+mod live;
+mod view;
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
+use std::time::{Duration, Instant};
+
+use ropey::Rope;
+use rustc_hash::FxHashMap;
+use schema_lsp_core::stack;
+use tower_lsp::lsp_types::Url;
+
+use crate::project::Workspace;
+use live::LiveProject;
+pub use view::{CodeSchema, CodeView, Locator, span_of};
+
+const SHORTEST_REST: Duration = Duration::from_millis(500);
+/// After a look at the disk, the wait is this many times as long as the look took.
+const REST_FACTOR: u32 = 100;
+
+static THREADS: LazyLock<rayon::ThreadPool> = LazyLock::new(|| {
+    rayon::ThreadPoolBuilder::new().stack_size(stack::BYTES).build().expect("the system has room for a few threads")
+});
+
+/// What the projects need from the open documents.
+pub trait Editor: Send + Sync {
+    fn programs(&self) -> Vec<OpenProgram>;
+
+    /// Has their diagnostics published anew.
+    fn outdate_programs(&self, is_affected: &dyn Fn(&Path) -> bool);
+}
+
+pub struct OpenProgram {
+    pub uri: Url,
+    pub path: PathBuf,
+    pub edit: u64,
+    pub text: Rope,
+}
+
+pub struct Projects {
+    editor: Weak<dyn Editor>,
+    /// By root and default profile, since two of the editor's folders may be in one repository.
+    live: Mutex<FxHashMap<(PathBuf, Option<&'static str>), Arc<LiveProject>>>,
+    /// Wakes the thread that looks at the disk, which starts with the first project.
+    watcher: OnceLock<SyncSender<()>>,
+}
+
+impl Projects {
+    pub fn new(editor: Weak<dyn Editor>) -> Arc<Self> {
+        Arc::new(Self { editor, live: Mutex::default(), watcher: OnceLock::new() })
+    }
+
+    /// Brings the file's project up to date with all the open documents. `edit` is the one of this file that is meant.
+    pub fn view(self: &Arc<Self>, path: &Path, edit: u64, workspace: &Workspace) -> CodeView {
+        let root = workspace.code_root(path.parent().unwrap_or(path));
+        let key = (root.clone(), workspace.default_profile.map(|profile| profile.name));
+        let project = locked(&self.live).entry(key).or_insert_with(|| LiveProject::new(root, workspace)).clone();
+        self.watcher.get_or_init(|| self.start_watching());
+        let editor = self.editor.upgrade();
+        let update = project.update(path, workspace, || editor.iter().flat_map(|editor| editor.programs()).collect());
+        if let Some(editor) = editor {
+            editor.outdate_programs(&|other| other != path && update.difference.concerns(other));
+        }
+        CodeView::new(project, update, path, edit, workspace)
+    }
+
+    /// For when the client says that files have changed.
+    pub fn look_at_disk_soon(&self) {
+        if let Some(watcher) = self.watcher.get() {
+            watcher.try_send(()).ok();
+        }
+    }
+
+    fn start_watching(self: &Arc<Self>) -> SyncSender<()> {
+        let ((sender, wakings), projects) = (mpsc::sync_channel(1), self.clone());
+        let watch = move || {
+            let mut rest = SHORTEST_REST;
+            while wakings.recv_timeout(rest) != Err(RecvTimeoutError::Disconnected) {
+                let start = Instant::now();
+                projects.look_at_disk();
+                rest = SHORTEST_REST.max(start.elapsed() * REST_FACTOR);
+            }
+        };
+        if let Err(error) = std::thread::Builder::new().stack_size(stack::BYTES).spawn(watch) {
+            tracing::error!("changes to code on disk will go unnoticed: {error}");
+        }
+        sender
+    }
+
+    fn look_at_disk(&self) {
+        let Some(editor) = self.editor.upgrade() else { return };
+
+        // Opening a file again reads its project anew, which takes little longer than checking what has changed.
+        let mut live = locked(&self.live);
+        let open = editor.programs();
+        live.retain(|(root, _), _| open.iter().any(|program| program.path.starts_with(root)));
+        let projects: Vec<_> = live.values().cloned().collect();
+        drop(live);
+        for project in projects.iter().filter(|project| project.look_at_disk()) {
+            editor.outdate_programs(&|path| path.starts_with(&project.root));
+        }
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
