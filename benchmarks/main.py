@@ -13,6 +13,7 @@ from pathlib import Path
 
 import commands
 import editing
+import modules
 import scaling
 import trees
 from setting import Setting
@@ -21,6 +22,7 @@ SECTIONS = {
     "check": commands.check,
     "diagnostics": editing.diagnostics,
     "requests": editing.requests,
+    "modules": modules.diagnostics,
     "rewrite": commands.rewrite,
     "decode": commands.decode,
     "scaling": scaling.scaling,

@@ -9,7 +9,7 @@ use tower_lsp::{Client, LanguageServer};
 
 use super::documents::Documents;
 use super::handlers::commands::{self, PreviewFiles};
-use super::handlers::{action_edits, as_commands, code_actions, custom, hints, hover, lenses, navigation, preview};
+use super::handlers::{action_edits, as_commands, code_actions, code_fixes, custom, hints, hover, lenses, navigation, preview};
 use super::markdown::without_links;
 use super::revision::Revision;
 use super::transport::uris;
@@ -184,7 +184,10 @@ impl LanguageServer for Backend {
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         self.with(&params.text_document.uri.clone(), move |revision| {
-            let actions = code_actions::offer(revision, &params);
+            let actions = match revision.code() {
+                Some(code) => code_fixes::offer(revision, code, &params),
+                None => code_actions::offer(revision, &params),
+            };
             Some(if revision.client.lacks_actions { as_commands::of(actions) } else { actions })
         })
         .await

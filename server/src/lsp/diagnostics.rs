@@ -93,6 +93,11 @@ impl Shown {
         carry(&mut self.span)
     }
 
+    /// As a code action names what it mends.
+    pub fn owned(&self, revision: &Revision) -> Option<lsp_types::Diagnostic> {
+        serde_json::to_value(self.on_wire(revision)).and_then(serde_json::from_value).ok()
+    }
+
     pub fn on_wire<'a>(&'a self, revision: &'a Revision) -> Diagnostic<'a> {
         let related = |(place, message): &'a (Place, &'static str)| {
             let (uri, range) = match place {

@@ -42,6 +42,16 @@ pub fn other_kind(input: &Input, document: Option<&Document>) -> Option<&'static
 pub(super) fn is_passed_over(input: &Input) -> bool {
     input.path.as_deref().and_then(kind_by_name).is_some()
         || input.notation == Notation::JsonLines && !opens_like_requests(&input.text.content)
+        || is_large_without_keywords(&input.text.content)
+}
+
+/// Parsing a large file of data takes seconds, and many times its size in memory.
+fn is_large_without_keywords(text: &str) -> bool {
+    const SMALLEST_LARGE: usize = 1 << 20;
+    // Whatever is taken for a schema, a tool or a request with one has a key with one of these in it.
+    const PARTS_OF_KEYS: [&str; 9] =
+        ["type", "roperties", "chema", "Of", "$ref", "parameters", "tool", "function", "format"];
+    text.len() >= SMALLEST_LARGE && !PARTS_OF_KEYS.iter().any(|part| text.contains(part))
 }
 
 /// Tells a batch or fine-tuning file from other .jsonl data, which may be huge, by its opening alone.
