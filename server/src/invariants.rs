@@ -63,6 +63,9 @@ pub(crate) fn fixing_analysis(analysis: &Analysis) {
     for finding in analysis.findings.iter().take(6) {
         fixed(analysis, &only(finding));
         fixed(analysis, &Selection::Suggestion(finding.key()));
+        if finding.second_suggestion.is_some() {
+            fixed(analysis, &Selection::SecondSuggestion(finding.key()));
+        }
     }
     // A schema with malformed keywords or lost references has no final state to reach, and a fix can
     // move a finding out from under a suppression.

@@ -1,6 +1,6 @@
 //! Code actions.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -24,7 +24,7 @@ fn a_finding_offers_its_fix_its_alternatives_and_the_larger_ones() {
             "Make it required, without allowing null",
             "Apply all safe fixes (null stands for absence)",
             whole,
-            "Ignore `optional-property` here"
+            "Ignore `optional-property` in all of `source`"
         ]
     );
     assert_eq!(
@@ -197,4 +197,70 @@ fn the_outcome_of_a_whole_file_fix_is_kept_for_one_version_only() {
     let renamed = |text: &str| text.replace("\"a\"", "\"other\"");
     client.change("a.json", 2, json!({ "text": renamed(OPEN) }));
     assert_eq!(apply_edit(&renamed(OPEN), &client.action("a.json", &start, "Make the whole")), renamed(CLEAN));
+}
+
+fn titles(actions: &[Value]) -> Vec<&str> {
+    actions.iter().map(|action| action["title"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn the_likely_intent_comes_first_and_nothing_else_is_preferred() {
+    let project = Project::new(&[]);
+    let mut client = Client::start(&project, json!({}));
+    let leftover = CLEAN.replace(r#"["a"]"#, r#"["a", "gone"]"#);
+    let misspelt = CLEAN.replace(r#""a":"#, r#""name":"#).replace(r#"["a"]"#, r#"["nmae"]"#);
+    let union = r#"{"anyOf": [{"type": "string"}, {"type": "null"}], "type":  "string"}"#;
+    for (text, needle, first, mended) in [
+        (leftover.clone(), "\"gone", "Remove it from `required`", Some(CLEAN.to_owned())),
+        (holding(&leftover), "\"gone", "Remove it from `required`", Some(holding(CLEAN))),
+        (holding(&leftover).replace(r#"["a"]"#, "[]"), "\"gone", "Remove it from `required`", None),
+        (OPEN.replace(r#"["a"]"#, r#"["a", "gone"]"#), "\"gone", "Remove it from `required`", Some(OPEN.to_owned())),
+        (misspelt.clone(), "\"nmae", "Change it to `name`", Some(misspelt.replace("nmae", "name"))),
+        (misspelt.clone(), "\"name", "Change `nmae` to `name`", Some(misspelt.replace("nmae", "name"))),
+        (holding(r#"{"type": "string", "enum": ["x", 7]}"#), "7", "Widen the type", None),
+        (holding(r#"{"type": "string", "const": 7}"#), "7", "Widen the type", None),
+        (holding(r#"{"type": "string", "enum": ["x", "long"], "maxLength": 1}"#), "\"long", "Remove the value", None),
+        (holding(union), "\"type\":  ", "Remove `type`", None),
+        (CLEAN.replace("false", "true"), "\"additional", "Allow only the declared", Some(CLEAN.to_owned())),
+        (CLEAN.replace("required", "requried"), "\"a\"", "Change `requried` to `required`", Some(CLEAN.to_owned())),
+        (holding(r#"{"tpye": "string"}"#), "\"a\"", "Change `tpye` to `type`", Some(CLEAN.to_owned())),
+    ] {
+        client.open("a.json", &text);
+        let actions = client.actions("a.json", &position_of(&text, needle), json!({}));
+        assert!(titles(&actions)[0].starts_with(first), "{:?} for {text}", titles(&actions));
+        let preferred = Vec::from_iter((0..actions.len()).filter(|&index| actions[index]["isPreferred"] == true));
+        assert_eq!(preferred, [0], "{text}");
+        assert!(mended.is_none_or(|mended| mended == apply_edit(&text, &actions[0])), "{text}");
+    }
+    client.open("a.json", &misspelt);
+    let actions = client.actions("a.json", &position_of(&misspelt, "\"nmae"), json!({}));
+    assert!(titles(&actions)[1].starts_with("Remove it from `required`"));
+    assert!(!titles(&actions).iter().any(|title| title.starts_with("Keep this file")), "it cannot be converted");
+}
+
+#[test]
+fn ignoring_says_where_it_applies_and_how_much_it_hides() {
+    let project = Project::new(&[]);
+    let mut client = Client::start(&project, json!({}));
+    let nested = format!(r#"{{"type": "object", "properties": {{"b": {OPEN}, "c": {{"anyOf": [{OPEN}]}}}}}}"#);
+    let tools = format!("[{}, {}]", strict_tool("f", OPEN), strict_tool("g", OPEN));
+    let uri = holding(r#"{"type": "string", "format": "uri"}"#);
+    let yaml = "type: object\nproperties:\n  b:\n    type: object\n    properties:\n      c: {type: string}\n";
+    for (name, text, needle, rule, words, hidden) in [
+        ("a.json", &*nested, "{", "open-object", "in the whole schema (hides 3 findings)", 3),
+        ("a.jsonc", &nested, "{", "open-object", "in the whole schema (hides 3 findings)", 3),
+        ("a.json", &nested, "\"b\"", "open-object", "in all of `b`", 1),
+        ("a.json", &nested, &format!("{OPEN}]"), "open-object", "in entry 1 of `anyOf`", 1),
+        ("a.json", &tools, "\"parameters", "open-object", "in the whole schema", 1),
+        ("a.json", &uri, "\"format", "unsupported-format", "in all of `a`", 1),
+        ("a.jsonc", &uri, "\"format", "unsupported-format", "on `format`", 1),
+        ("a.yaml", yaml, "b:", "optional-property", "in all of `b` (hides 2 findings)", 2),
+        ("a.yaml", yaml, "type", "open-object", "in the whole schema (hides 2 findings)", 2),
+    ] {
+        let before = codes(&client.open(name, text)).len();
+        let action = client.action(name, &position_of(text, needle), &format!("Ignore `{rule}`"));
+        assert_eq!(action["title"], format!("Ignore `{rule}` {words}"));
+        let after = client.change(name, 2, json!({ "text": apply_edit(text, &action) }));
+        assert_eq!(before - codes(&after).len(), hidden, "{words}");
+    }
 }

@@ -149,3 +149,99 @@ fn ten_thousand_random_edits_end_like_a_fresh_open() {
     }
     assert!(resident_pages(&client) <= early_pages * 2, "memory grew from {early_pages} pages");
 }
+
+#[test]
+fn a_slip_of_one_keystroke_keeps_a_schema_and_is_reported() {
+    let project = Project::new(&[]);
+    let mut client = Client::start(&project, json!({}));
+    let bare = r#"{"type": "object", "properties": {"a": {"type": "string"}}}"#;
+    let draft = "https://json-schema.org/draft/2020-12/schema";
+    let tool = format!(r#"{{"type": "function", "name": "f", "parameters": {bare}}}"#);
+    let nested = format!(r#"{{"type": "function", "function": {{"name": "f", "parameters": {bare}}}}}"#);
+    let format = format!(r#"{{"type": "json_schema", "name": "f", "strict": true, "schema": {bare}}}"#);
+    for (text, words) in [
+        (bare.to_owned(), &["type", "object", "properties"][..]),
+        (r#"{"type": "object", "properties": {}}"#.to_owned(), &["type", "object", "properties"]),
+        (r#"{"type": "array", "items": {"type": "string"}}"#.to_owned(), &["array", "items"]),
+        (r#"{"type": "string"}"#.to_owned(), &["type", "string"]),
+        (bare.replacen('{', &format!(r#"{{"$schema": "{draft}", "#), 1), &["$schema", draft]),
+        (tool.clone(), &["type", "function", "parameters", "object"]),
+        (nested, &["type", "function", "parameters"]),
+        (format!(r#"{{"tools": [{tool}]}}"#), &["tools", "type", "function"]),
+        (format, &["type", "json_schema"]),
+    ] {
+        for word in words {
+            let (middle, last) = (word.len() / 2, word.len() - 1);
+            let replaced = format!("{}q{}", &word[..middle], &word[middle + 1..]);
+            let capital = format!("{}{}", &word[..last], word[last..].to_uppercase());
+            for slip in [&word[1..], &word[..last], &replaced, &capital, &format!("{word}q")] {
+                let slipped = text.replacen(&format!("\"{word}\""), &format!("\"{slip}\""), 1);
+                let before = client.open("a.json", &text);
+                let after = client.change("a.json", 2, json!({ "text": slipped }));
+                let is_new =
+                    |found: &Value| before.as_array().unwrap().iter().all(|old| old["message"] != found["message"]);
+                assert!(after.as_array().unwrap().iter().any(is_new), "{after} for {slipped}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_schema_that_other_data_replaces_goes_quiet() {
+    let project = Project::new(&[]);
+    let mut client = Client::start(&project, json!({}));
+    for data in [
+        r#"{"name": "app", "version": "1.0.0", "type": "module"}"#,
+        r#"{"type": "Feature", "properties": {"source": {"type": "string"}}, "geometry": null}"#,
+        r#"{"type": "object", "id": 7, "x": 1, "y": 2}"#,
+        r#"{"name": "form", "required": ["a"], "tool": "saw"}"#,
+        r#"{"$schema": "https://example.com/config", "type": "object"}"#,
+        "[1, 2]",
+        "{}",
+    ] {
+        client.open("a.json", OPEN);
+        assert_eq!(client.change("a.json", 2, json!({ "text": data })), json!([]), "{data}");
+    }
+}
+
+#[test]
+fn a_near_miss_of_a_type_beside_real_properties_is_a_schema_from_the_start() {
+    let with_type = |name: &str| format!(r#"{{"type": "{name}", "properties": {{"a": {{"type": "string"}}}}}}"#);
+    let project = Project::new(&[
+        ("a.json", &with_type("Object")),
+        ("b.json", &with_type("bject")),
+        ("feature.json", &with_type("Feature")),
+        ("scene.json", r#"{"type": "Object", "properties": {"colour": "red"}}"#),
+    ]);
+    let mut files = project.findings("", "file");
+    files.dedup();
+    assert_eq!(files, ["a.json", "b.json"]);
+    let shown = Client::start(&project, json!({})).open("b.json", &with_type("bject"));
+    assert!(shown.to_string().contains("did you mean"), "{shown}");
+}
+
+#[test]
+fn no_message_in_the_editor_names_a_command() {
+    let project = Project::new(&[
+        ("schema-lsp.toml", "[generate]\n'source.json' = 'a.json'\n'lines.jsonl' = 'b.json'"),
+        ("source.json", OPEN),
+        ("lines.jsonl", OPEN),
+        ("inner/schema-lsp.toml", "[rules]\nqqq = 'off'"),
+    ]);
+    let mut client = Client::start(&project, json!({}));
+    let mcp = format!(r#"[{{"name": "f", "inputSchema": {CLEAN}}}]"#);
+    for (name, text) in [
+        ("source.json", OPEN.to_owned()),
+        ("lines.jsonl", OPEN.to_owned()),
+        ("inner/a.json", CLEAN.to_owned()),
+        ("c.json", CLEAN.replacen('{', r#"{"$comment": "schema-lsp: ignore qqq", "#, 1)),
+        ("d.json", format!(r#"{{"model": "gpt-5", "messages": [], "response_format": {CLEAN}}}"#)),
+        ("e.json", format!(r#"{{"model": "gpt-5", "messages": [], "tools": {mcp}}}"#)),
+        ("f.json", format!(r#"{{"model": "gpt-5", "input": "", "tools": {mcp}}}"#)),
+    ] {
+        project.write(name, &text);
+        let shown = client.open(name, &text);
+        assert!(!codes(&shown).is_empty() && !shown.to_string().contains("`schema-lsp "), "{name}: {shown}");
+    }
+    project.run("--check source.json").expect(1, "run `schema-lsp --check --fix`");
+}

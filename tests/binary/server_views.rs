@@ -115,3 +115,72 @@ fn references_lead_both_ways() {
     );
     assert_eq!((uses.as_array().unwrap().len(), &uses[0]["range"]["start"]), (2, &position_of(text, "\"$ref")));
 }
+
+#[test]
+fn references_are_found_in_closed_files_too() {
+    let library =
+        r##"{"$defs": {"N": {"type": "string"}, "List": {"type": "array", "items": {"$ref": "#/$defs/N"}}}}"##;
+    let user = holding(r#"{"$ref": "lib.json#/$defs/N"}"#);
+    let project = Project::new(&[
+        ("lib.json", library),
+        ("a.json", &user),
+        ("deep/b.yaml", "type: array\nitems:\n  $ref: ../lib.json#/$defs/N\n"),
+        ("api.json", r#"{"openapi": "3.1.0", "paths": {"/a": {"schema": {"$ref": "lib.json#/$defs/N"}}}}"#),
+        ("other.json", &holding(r#"{"$ref": "lib.json#/$defs/List"}"#)),
+        ("whole.json", &holding(r#"{"$ref": "a.json"}"#)),
+    ]);
+    let mut client = Client::start(&project, json!({}));
+    let mut files = |name: &str, text: &str, needle: &str| {
+        client.open(name, text);
+        let params = json!({ "position": position_of(text, needle), "context": { "includeDeclaration": false } });
+        let uses = client.ask("textDocument/references", name, params);
+        let file = |found: &serde_json::Value| found["uri"].as_str().unwrap().replace(&client.uri(""), "");
+        Vec::from_iter(uses.as_array().unwrap().iter().map(file))
+    };
+    assert_eq!(files("a.json", &user, "lib.json"), ["a.json", "api.json", "deep/b.yaml", "lib.json"]);
+    for needle in ["\"N\"", "\"string"] {
+        assert_eq!(files("lib.json", library, needle), ["lib.json", "a.json", "api.json", "deep/b.yaml"]);
+    }
+    for needle in ["{", "\"object"] {
+        assert_eq!(files("a.json", &user, needle), ["whole.json"]);
+    }
+    assert_eq!(files("a.json", &user, "\"a\""), [""; 0]);
+}
+
+#[test]
+fn the_preview_lists_whatever_became_null_or_went() {
+    let leftover = CLEAN.replace(r#"["a"]"#, r#"["a", "gone"]"#);
+    let nullable = leftover.replace(r#""object""#, r#"["object", "null"]"#);
+    let text = format!(
+        r##"{{"type": "object", "required": ["nullable", "union", "typed", "list", "by_ref", "nothing"], "properties": {{
+            "optional": {leftover},
+            "nullable": {nullable},
+            "union": {{"anyOf": [{{"type": "string"}}, {leftover}, {{"$ref": "#/$defs/Never"}}]}},
+            "typed": {{"type": "string", "anyOf": [{{"type": "string"}}, {{"type": "integer"}}]}},
+            "list": {{"type": "array", "items": {leftover}}},
+            "by_ref": {{"$ref": "#/$defs/Null"}},
+            "nothing": {{"type": "null"}},
+            "forbidden": false
+        }}, "$defs": {{"Never": {leftover}, "Null": {nullable}}}}}"##
+    );
+    let expected = [
+        "/properties/optional",
+        "/properties/nullable",
+        "/properties/union/anyOf/1",
+        "/properties/union/anyOf/2",
+        "/properties/typed/anyOf/1",
+        "/properties/list/items",
+        "/$defs/Null",
+    ];
+    let project = Project::new(&[("a.json", &text), ("clean.json", CLEAN)]);
+    let mut client = Client::start(&project, json!({}));
+    client.open("a.json", &text);
+    let shown = client.ask("schema-lsp/preview", "a.json", json!({}));
+    for preview in [&shown, &project.run("preview a.json --format json").json()] {
+        let emptied = preview["schemas"][0]["emptied"].as_array().unwrap();
+        assert_eq!(Vec::from_iter(emptied.iter().map(|entry| entry["pointer"].as_str().unwrap())), expected);
+    }
+    assert_eq!(shown["schemas"][0]["emptied"][0]["location"]["range"]["start"], position_of(&text, "\"optional"));
+    project.run("preview a.json").expect(0, "Emptied (7)");
+    assert!(!project.run("preview clean.json").stdout.contains("Emptied"));
+}

@@ -15,7 +15,8 @@ use schema_lsp_core::suppress;
 use schema_lsp_core::provider::sniff;
 use schema_lsp_core::provider::{Contents, Found};
 use schema_lsp_core::rules::{self, Finding, Fix, Goal};
-use schema_lsp_core::syntax::{Document, Notation, Span, SyntaxError};
+use schema_lsp_core::schema::sniff::resembles_schema;
+use schema_lsp_core::syntax::{Document, Notation, Quoted, Span, SyntaxError};
 
 #[derive(Clone)]
 pub struct Input {
@@ -31,7 +32,7 @@ pub struct Input {
 
 pub struct Analysis {
     pub input: Input,
-    /// `None` if the text does not parse, or is of another kind.
+    /// `None` if the text does not parse, or no schema is found in it.
     pub document: Option<Arc<Document>>,
     /// What the file is, where it was asked for but is plainly no schema.
     pub other_kind: Option<&'static str>,
@@ -102,19 +103,7 @@ impl Workspace {
         }
         let parsed = parse(&input);
         let other_kind = is_wanted.then(|| discover::other_kind(&input, parsed.as_ref().ok())).flatten();
-        let mut analysis = Analysis {
-            profile: self.profile_for(&settings),
-            input,
-            settings,
-            document: None,
-            findings: Vec::new(),
-            silenced: Vec::new(),
-            schemas: 0,
-            dependencies: Vec::new(),
-            stale_output: None,
-            other_kind,
-            uses: Uses::default(),
-        };
+        let mut analysis = Analysis { other_kind, ..self.empty_analysis(input, settings) };
         if let Some(kind) = other_kind {
             analysis.findings.push(rules::project::not_a_schema(Span::new(0, 0), kind));
             return Some(analysis);
@@ -132,6 +121,43 @@ impl Workspace {
                 analysis.findings.push(rules::document::unreadable(error));
             }
             _ => return None,
+        }
+        Some(analysis)
+    }
+
+    /// One with no document and no findings yet.
+    pub fn empty_analysis(&self, input: Input, settings: Settings) -> Analysis {
+        Analysis {
+            profile: self.profile_for(&settings),
+            input,
+            settings,
+            document: None,
+            findings: Vec::new(),
+            silenced: Vec::new(),
+            schemas: 0,
+            dependencies: Vec::new(),
+            stale_output: None,
+            other_kind: None,
+            uses: Uses::default(),
+        }
+    }
+
+    /// For a text that was a schema before its last edit, and that [`Self::analyze`] passes over now. It stays
+    /// one if it does not parse or has a slip, and not if other data has taken its place.
+    pub fn analyze_former_schema(&self, input: Input, settings: Settings) -> Option<Analysis> {
+        let named = || self.analyze(Input { is_named: true, ..input.clone() }, settings.clone());
+        let Ok(document) = parse(&input) else { return named().filter(|named| named.other_kind.is_none()) };
+        let slip = sniff::hiding_slip(&document.main);
+        let is_bare = slip.as_ref().map_or_else(|| resembles_schema(&document.main.root), |it| it.is_in_bare_schema);
+        let checked = is_bare.then(named).flatten().filter(|named| named.document.is_some());
+        let Some(sniff::Slip { at, written, meant, .. }) = slip else { return checked };
+        let mut analysis = checked.unwrap_or_else(|| self.empty_analysis(input.clone(), settings.clone()));
+        if !analysis.findings.iter().chain(&analysis.silenced).any(|finding| finding.at == at) {
+            let message = format!("{} hides that this file holds a schema: did you mean `{meant}`?", Quoted(&written));
+            let mut slips = vec![Finding::new(&rules::MISSPELT_KEYWORD, at, message)];
+            settings.apply_severities(&mut slips);
+            analysis.findings.append(&mut slips);
+            rules::sort(&mut analysis.findings);
         }
         Some(analysis)
     }

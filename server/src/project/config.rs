@@ -11,6 +11,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::files::{self, is_inside, normalized};
+use super::reviews::Reviews;
 use schema_lsp_core::provider::Profile;
 use schema_lsp_core::rules::{self, Severity};
 use schema_lsp_core::schema::spelling::unknown;
@@ -32,6 +33,8 @@ pub struct Config {
     pub generate: BTreeMap<PathBuf, PathBuf>,
     pub python: Vec<String>,
     pub zod: Vec<String>,
+    /// They are kept here because they hold for as long as this text of the config does.
+    pub(super) reviews: Reviews,
 }
 
 struct Layer {
@@ -130,6 +133,7 @@ impl Config {
             generate: generated_files(root, &written.generate)?,
             python: written.python,
             zod: written.zod,
+            reviews: Reviews::default(),
         })
     }
 

@@ -4,21 +4,29 @@ use std::path::Path;
 
 use super::files::{self, Text};
 use super::writes::Change;
-use super::{Workspace, provider_file, setup};
+use super::{Workspace, advice, provider_file, setup};
 use schema_lsp_core::lower::convert_document;
 use schema_lsp_core::lower::preview::ShapeWords;
 use schema_lsp_core::provider::Contents;
 use schema_lsp_core::provider::Profile;
 use schema_lsp_core::rules::project::{CHANGED_SHAPE, RESIDUAL_CHECK, STALE_GENERATED, UNCONVERTIBLE};
-use schema_lsp_core::rules::{self, Action, Effect, Finding, Fix, Severity};
+use schema_lsp_core::rules::{self, Action, Effect, Finding, Fix, Kind, Severity};
 use schema_lsp_core::syntax::{Document, Notation, Quoted, Span, printable, shorten};
 
 /// What conversion mends is no fault in a source. It also makes every schema strict.
 pub(super) fn keep_faults_of_source(findings: &mut Vec<Finding>) {
-    findings.retain(|finding| {
-        finding.fix.is_none() && *finding.rule != rules::envelope::STRICT_OMITTED || rules::reports_slip(finding.rule)
+    findings.retain_mut(|finding| {
+        let is_mended = finding.fix.take().is_some() || *finding.rule == rules::envelope::STRICT_OMITTED;
+        // Conversion mends these by making the value null, which nobody asked for.
+        let empties = matches!(
+            finding.kind,
+            Kind::UndeclaredRequired { is_forbidden: true, .. } | Kind::EnumMismatch { leaves_none: true, .. }
+        );
+        if is_mended && empties {
+            (finding.severity, finding.objection) = (Severity::Warning, None);
+        }
+        !is_mended || empties || rules::reports_slip(finding.rule)
     });
-    findings.iter_mut().for_each(|finding| finding.fix = None);
 }
 
 /// Adds what there is to say about a source's conversion, and returns its provider file if that
@@ -76,7 +84,8 @@ pub(super) fn review_source(
         Document::parse(&name, text.content, Notation::Json)
             .is_ok_and(|old| old.main.root.to_string() == provider.to_string())
     };
-    if workspace.read(output).is_ok_and(is_current) {
+    // What is sent is the file as saved. An editor may be slow to load it again.
+    if Text::read_regular(output).is_ok_and(is_current) {
         return None;
     }
     let change = match renewal(output, contents, provider.pretty() + "\n", workspace) {
@@ -86,14 +95,18 @@ pub(super) fn review_source(
             return None;
         }
     };
-    let state = if change.before().is_some() { "out of date" } else { "missing" };
-    let message = format!("the provider file {} is {state}: run `schema-lsp --check --fix`", Quoted(&name));
+    let message = format!("the provider file {} is {}: {}", Quoted(&name), state_of(&change), advice::RUN_FIX);
     findings.push_mut(Finding::new(&STALE_GENERATED, root, message)).fix(Fix::by(
         Effect::Exact,
         "Generate the provider file",
         Action::WholeSchema,
     ));
     Some(change)
+}
+
+/// Of a provider file that needs this change. It reads after "is".
+pub(super) fn state_of(change: &Change) -> &'static str {
+    if change.before().is_some() { "out of date" } else { "missing" }
 }
 
 fn renewal(output: &Path, source: &Contents<'_>, content: String, workspace: &Workspace) -> Result<Change, String> {

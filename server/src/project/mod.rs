@@ -1,5 +1,6 @@
 //! Schemas as files in a repository: config, finding files, reading and writing them.
 
+pub mod advice;
 mod analysis;
 pub mod code;
 pub mod config;
@@ -7,10 +8,14 @@ pub mod discover;
 pub mod files;
 pub mod generate;
 mod links;
+mod model_sources;
 mod provider_file;
+mod readings;
+mod renewal;
+mod reviews;
 pub mod setup;
 mod source_parts;
-
+mod staleness;
 mod uses;
 mod workspace;
 pub mod writes;

@@ -21,7 +21,39 @@ struct Survey {
     inodes: FxHashSet<(u64, u64)>,
     /// Real paths too.
     provider_files: FxHashSet<PathBuf>,
+    /// The files that refer to each part. Real paths again.
+    referrers: FxHashMap<PathBuf, Vec<PathBuf>>,
+    /// The real paths of the entries of `[generate]`, in their order.
+    entries: Vec<(PathBuf, PathBuf)>,
     read: Vec<Stamp>,
+}
+
+/// An entry of `[generate]`.
+pub(super) struct Listed {
+    pub config: Arc<Config>,
+    pub source: PathBuf,
+    pub output: PathBuf,
+}
+
+impl Survey {
+    fn listing(&self, real: &Path) -> Vec<Listed> {
+        let (mut above, mut pending) = (FxHashSet::from_iter([real]), vec![real]);
+        while let Some(part) = pending.pop() {
+            let referrers = self.referrers.get(part).into_iter().flatten().map(PathBuf::as_path);
+            pending.extend(referrers.filter(|referrer| above.insert(referrer)));
+        }
+        let entries = self.config.generate.iter().zip(&self.entries);
+        entries
+            .filter(|(_, (source, output))| output == real || above.contains(&**source))
+            .map(|((source, output), _)| Listed::new(&self.config, source, output))
+            .collect()
+    }
+}
+
+impl Listed {
+    pub fn new(config: &Arc<Config>, source: &Path, output: &Path) -> Self {
+        Self { config: config.clone(), source: source.to_owned(), output: output.to_owned() }
+    }
 }
 
 impl SourceParts {
@@ -66,6 +98,17 @@ impl Workspace {
         self.ask_surveys(path, |survey, real| survey.provider_files.contains(real)) == Ok(true)
     }
 
+    /// The entries of `[generate]` in which the file is the source, a part of it, or the provider file.
+    pub(super) fn entries_around(&self, path: &Path) -> Vec<Listed> {
+        let (real, mut seen) = (self.real_path(path), FxHashSet::default());
+        let folders = path.parent().into_iter().chain(real.parent().filter(|_| real != path));
+        let configs = folders.flat_map(|folder| self.configs_around(folder)).flatten();
+        configs
+            .filter(|config| !config.generate.is_empty() && seen.insert(self.real_folder(&config.root)))
+            .flat_map(|config| self.surveyed(&config)[&config.root].listing(&real))
+            .collect()
+    }
+
     /// Whether the test holds for the file's real path under any config above it. One with an error leaves that open.
     fn ask_surveys(&self, path: &Path, test: impl Fn(&Survey, &Path) -> bool) -> Result<bool, ConfigError> {
         let (real, mut verdict) = (self.real_path(path), Ok(false));
@@ -93,16 +136,26 @@ impl Workspace {
     fn survey(&self, config: Arc<Config>) -> Survey {
         let (mut pending, mut read) = (Vec::from_iter(config.generate.keys().cloned()), Vec::new());
         let mut seen = FxHashSet::from_iter(pending.clone());
+        let mut referrers: FxHashMap<PathBuf, Vec<PathBuf>> = FxHashMap::default();
         while let Some(path) = pending.pop() {
             read.push(Stamp::of(path.clone()));
             let Ok(text) = self.read(&path) else { continue };
             let references = links::outward_references(&path, text.content);
-            let targets = references.iter().filter_map(|reference| links::target(&path, reference));
-            pending.extend(targets.filter(|part| seen.insert(part.clone()) && is_inside(part, &config.root)));
+            let targets = FxHashSet::from_iter(references.iter().filter_map(|it| links::target(&path, it)));
+            for part in &targets {
+                referrers.entry(self.real_path(part)).or_default().push(self.real_path(&path));
+            }
+            pending
+                .extend(targets.into_iter().filter(|part| seen.insert(part.clone()) && is_inside(part, &config.root)));
         }
         let files = seen.iter().map(|path| self.real_path(path)).collect();
-        let provider_files = config.generate.values().map(|path| self.real_path(path)).collect();
+        let entries = Vec::from_iter(
+            config.generate.iter().map(|(source, output)| (self.real_path(source), self.real_path(output))),
+        );
+        let provider_files = entries.iter().map(|(_, output)| output.clone()).collect();
         Survey {
+            referrers,
+            entries,
             config,
             files,
             provider_files,

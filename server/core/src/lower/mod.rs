@@ -7,6 +7,7 @@ mod convert;
 mod cost;
 mod defaults;
 mod document;
+mod emptied;
 mod fix;
 mod hoist;
 mod never;
@@ -74,7 +75,7 @@ fn lower(schema: &Schema<'_>, standard: Standard, selection: &Selection) -> Resu
             hoisted.extend(hoist::disturbed(schema, &schema.with_root(lowered.root.clone())));
         }
         if hoisted.len() == before {
-            if matches!(selection, Selection::Only(_) | Selection::Suggestion(_)) {
+            if matches!(selection, Selection::Only(_) | Selection::Suggestion(_) | Selection::SecondSuggestion(_)) {
                 let moved = targets.iter().filter(|(span, _)| hoisted.contains(span));
                 moved.for_each(|(_, target)| lowered.applied.rules.insert(rules::rule_for(target.reach)));
             }

@@ -64,7 +64,11 @@ impl Pruner<'_, '_> {
     fn prune(&mut self, node: &mut Node) {
         walk::each_child_mut(node, |slot, child| {
             if !DEFINITIONS.has(slot.keyword) {
+                let written = child.span;
                 self.prune(child);
+                if build::is_never(child) {
+                    self.rewriter.plan.ruled_out.push(written);
+                }
             }
         });
         self.rewriter.context.origin = node.span.or(self.rewriter.schema.root.span);
@@ -147,7 +151,7 @@ impl Pruner<'_, '_> {
     }
 }
 
-fn allows_only_null(node: &Node) -> bool {
+pub(super) fn allows_only_null(node: &Node) -> bool {
     let branches = shape::branches(node);
     Types::declared(node) == Some(Types::NULL) || !branches.is_empty() && branches.iter().all(allows_only_null)
 }

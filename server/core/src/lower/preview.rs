@@ -3,7 +3,7 @@
 
 use serde::Serialize;
 
-use super::{Conversion, Reshape};
+use super::{Conversion, Reshape, emptied};
 
 use crate::provider::{Construct, Found, Standard};
 use crate::rewrite::{NullMeaning, Shape};
@@ -20,7 +20,17 @@ pub struct Preview<P> {
     pub schema: Node,
     pub reshapes: Vec<ChangedShape<P>>,
     pub residuals: Vec<ResidualCheck<P>>,
+    pub emptied: Vec<Emptied<P>>,
     pub limits: Vec<LimitUse>,
+}
+
+/// A property or a branch that became null, or went, because no value satisfies it.
+#[derive(Serialize)]
+pub struct Emptied<P> {
+    pub pointer: String,
+    pub summary: &'static str,
+    #[serde(flatten)]
+    pub place: P,
 }
 
 #[derive(Serialize)]
@@ -74,12 +84,19 @@ impl<P> Preview<P> {
             check: residual.check.to_string(),
             place: place(residual.origin),
         });
+        let residuals = residuals.collect();
+        let emptied = emptied::losses(document, conversion).into_iter().map(|(at, summary)| Emptied {
+            pointer: document.pointer(at),
+            summary,
+            place: place(at),
+        });
         Self {
             pointer: found.pointer(&document.main.root),
             name: found.name().map(str::to_owned),
             schema: conversion.provider.clone(),
             reshapes,
-            residuals: residuals.collect(),
+            residuals,
+            emptied: emptied.collect(),
             limits: limit_use(&conversion.provider, found.strict_standard(conversion.profile)),
         }
     }
@@ -167,6 +184,12 @@ impl<P> Preview<P> {
         let name = self.name.as_ref().map_or_else(String::new, |name| format!(" of {}", Quoted(name)));
         let mut lines = vec![(format!("Provider schema{name}"), None)];
         lines.extend(self.schema.pretty().lines().map(|line| (format!("  {}", printable(line)), None)));
+        if !self.emptied.is_empty() {
+            lines.extend(heading(format!("Emptied ({})", self.emptied.len())));
+        }
+        for Emptied { pointer, summary, place } in &self.emptied {
+            lines.extend(entry(pointer, place, summary));
+        }
         lines.extend(heading(format!("Changed shapes ({})", self.reshapes.len())));
         for ChangedShape { pointer, words, place } in &self.reshapes {
             lines.extend(entry(pointer, place, &format!("{}: {} → {}", words.summary, words.before, words.after)));

@@ -7,15 +7,20 @@ use crate::syntax::Span;
 
 pub enum Selection {
     /// Every safe fix, but for the findings that the user has silenced.
-    Safe { except: FxHashSet<FindingKey> },
+    Safe {
+        except: FxHashSet<FindingKey>,
+    },
     /// Every fix, but for the findings that the user has silenced.
-    All { except: FxHashSet<FindingKey> },
+    All {
+        except: FxHashSet<FindingKey>,
+    },
     /// Every fix, with a plan that the codec can follow.
     Conversion,
     /// The fixes that a person has chosen, and whatever it takes to finish the nodes that they make.
     Only(Chosen),
     /// The suggestion of one finding.
     Suggestion(FindingKey),
+    SecondSuggestion(FindingKey),
 }
 
 #[derive(Default)]
@@ -39,7 +44,7 @@ impl Selection {
 
     pub(super) fn goal(&self) -> Goal {
         match self {
-            Self::Safe { .. } | Self::Only(_) | Self::Suggestion(_) => Goal::Choose,
+            Self::Safe { .. } | Self::Only(_) | Self::Suggestion(_) | Self::SecondSuggestion(_) => Goal::Choose,
             Self::All { .. } => Goal::FixAll,
             Self::Conversion => Goal::Convert,
         }
@@ -55,7 +60,7 @@ impl Selection {
             Self::Only(chosen) if chosen.copy_cycles.is_empty() => {
                 chosen.findings.iter().map(|(_, at)| at).chain(&chosen.joined).map(|span| span.start).collect()
             }
-            Self::Suggestion((_, at)) => vec![at.start],
+            Self::Suggestion((_, at)) | Self::SecondSuggestion((_, at)) => vec![at.start],
             _ => return None,
         };
         starts.sort_unstable();
@@ -69,7 +74,7 @@ impl Selection {
             Self::Only(chosen) => {
                 chosen.findings.iter().any(is_within) || chosen.joined.iter().any(|&host| extent.contains(host))
             }
-            Self::Suggestion(key) => is_within(key),
+            Self::Suggestion(key) | Self::SecondSuggestion(key) => is_within(key),
             Self::Safe { .. } | Self::All { .. } | Self::Conversion => false,
         }
     }
@@ -80,7 +85,7 @@ impl Selection {
             Self::Safe { except } | Self::All { except } => except.is_empty() || !except.contains(&(rule.code, at)),
             Self::Only(chosen) => chosen.findings.contains(&(rule.code, at)),
             Self::Conversion => true,
-            Self::Suggestion(_) => false,
+            Self::Suggestion(_) | Self::SecondSuggestion(_) => false,
         }
     }
 
@@ -89,8 +94,12 @@ impl Selection {
     }
 
     pub fn fix_for<'f>(&self, finding: &'f Finding) -> Option<&'f Fix> {
-        if let Self::Suggestion(key) = self {
-            return finding.suggestion.as_ref().filter(|_| *key == finding.key());
+        match self {
+            Self::Suggestion(key) => return finding.suggestion.as_ref().filter(|_| *key == finding.key()),
+            Self::SecondSuggestion(key) => {
+                return finding.second_suggestion.as_deref().filter(|_| *key == finding.key());
+            }
+            _ => {}
         }
         finding.fix.as_ref().filter(|fix| match self {
             Self::Only(chosen) if chosen.brings_along(finding, fix) => true,

@@ -155,7 +155,7 @@ impl Traversal<'_, '_> {
         if self.has_nothing_to_fix(node, &context) {
             return;
         }
-        let was_below_rewrite = self.is_below_rewrite;
+        let (was_below_rewrite, written) = (self.is_below_rewrite, node.span);
         self.enter(node, &mut context);
         let signature = Signature::of(node);
         if let Some(signature) = &signature
@@ -183,7 +183,10 @@ impl Traversal<'_, '_> {
             self.apply(RuleSet::AFTER_CHILDREN, node);
         }
         // As `additionalProperties` it only closes the object, and can stay.
-        self.saw_never |= build::is_never(node) && !is_for_other_keys;
+        if build::is_never(node) && !is_for_other_keys {
+            self.saw_never = true;
+            self.rewriter.plan.ruled_out.push(written);
+        }
         self.is_below_rewrite = was_below_rewrite;
         self.depth -= 1;
         self.expanding.truncate(outer);

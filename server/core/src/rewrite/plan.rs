@@ -13,6 +13,8 @@ use crate::syntax::{Node, NodeId, Span, StepId};
 pub struct Plan {
     /// Each with the step that was the latest on its node before it.
     steps: Vec<(Step, Option<StepId>)>,
+    /// The subschemas of the source that no value satisfied, at some use of them. They leave no node for a step.
+    pub ruled_out: Vec<Span>,
 }
 
 #[derive(Debug)]

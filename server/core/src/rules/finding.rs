@@ -21,6 +21,8 @@ pub struct Finding {
     pub fix: Option<Fix>,
     /// A guess at the author's intent. Only a chosen code action applies it.
     pub suggestion: Option<Fix>,
+    /// A less likely guess.
+    pub second_suggestion: Option<Box<Fix>>,
     /// The suggestion is more likely what the author wants than the fix is.
     pub suggestion_comes_first: bool,
     /// In the words of the language that the schema is written in, where that is not JSON.
@@ -45,6 +47,7 @@ impl Finding {
             related: None,
             fix: None,
             suggestion: None,
+            second_suggestion: None,
             suggestion_comes_first: false,
             advice: None,
             repeated_on: Box::default(),
@@ -84,6 +87,14 @@ impl Finding {
 
     pub fn suggest(&mut self, suggestion: impl Into<Option<Fix>>) -> &mut Self {
         self.suggestion = suggestion.into();
+        self
+    }
+
+    /// Puts a better guess, if there is one, before the suggestion.
+    pub fn rather_suggest(&mut self, better: Option<Fix>) -> &mut Self {
+        if let Some(better) = better {
+            self.second_suggestion = self.suggestion.replace(better).map(Box::new);
+        }
         self
     }
 

@@ -30,6 +30,9 @@ pub enum Kind {
         written: LeanStr,
         meant: Keyword,
     },
+    MisspeltDraft {
+        meant: &'static str,
+    },
     BooleanBound {
         keyword: Keyword,
     },

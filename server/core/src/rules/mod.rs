@@ -26,6 +26,7 @@ mod wording;
 pub use checker::{check_document, check_schema, faults_without_meaning, sort, within};
 pub use finding::{Finding, FindingKey};
 pub use fix::{Action, Effect, Fix, Rewrite, Safety};
+pub use keywords::misspelt_keyword::RULE as MISSPELT_KEYWORD;
 pub use kind::Kind;
 pub use objects::map_object::RULE as MAP_OBJECT;
 pub use objects::optional_property::make_nullable;

@@ -22,7 +22,8 @@ pub static STALE_GENERATED: Rule = Rule {
     summary: "A generated provider file is missing or out of date",
     manual: r#"
 The `[generate]` table in `schema-lsp.toml` maps this source schema to a provider file, and that file is not what
-`convert` makes of the source now. `schema-lsp --check --fix` writes it.
+`convert` makes of the source now. An editor also shows this in the provider file, and in the files that the source refers
+to. Its quick fix writes the file, and on the command line `schema-lsp --check --fix` does.
 "#,
     constructs: &[],
     check: None,

@@ -70,6 +70,7 @@ impl Finding {
             Kind::MisspeltKeyword { written, meant } => {
                 say!("{} in {subject} is no keyword and is ignored", Quoted(written) => "did you mean `{}`?", meant.name())
             }
+            Kind::MisspeltDraft { meant } => say!("`$schema` of {subject} names no draft" => "did you mean `{meant}`?"),
             Kind::BooleanBound { keyword } => {
                 say!("`{}` of {subject} is a draft 4 flag, but the API needs the bound itself there", keyword.name())
             }

@@ -6,9 +6,11 @@ use lean_string::LeanStr;
 use rustc_hash::FxHashMap;
 use strum::VariantArray;
 
+use super::Dialect;
+use super::sniff::is_meta_schema;
 use super::vocabulary::{CONSTRAINTS, DEFINITIONS, GUIDANCE};
 use crate::limits::MOST_LETTERS_COMPARED;
-use crate::syntax::Keyword::{self, Maximum, Minimum, Other};
+use crate::syntax::Keyword::{self, Maximum, MetaSchema, Minimum, Other};
 use crate::syntax::{Member, Node, Quoted};
 
 pub fn misspellings(node: &Node) -> impl Iterator<Item = (&Member, Keyword)> {
@@ -20,6 +22,13 @@ pub fn misspellings(node: &Node) -> impl Iterator<Item = (&Member, Keyword)> {
 
 pub fn likely_keyword(member: &Member) -> Option<Keyword> {
     thread_local!(static VERDICTS: RefCell<FxHashMap<LeanStr, Option<Keyword>>> = RefCell::default());
+    // `_schema` switches the keyword off, as below.
+    if member.value.as_str().is_some_and(is_meta_schema)
+        && !member.key.starts_with(['_', '@', '/'])
+        && is_one_keystroke_from(&member.key, MetaSchema.name())
+    {
+        return Some(MetaSchema);
+    }
     // A prefix is how people switch a keyword off or mark one as their own, and OpenAPI has `example`.
     let is_deliberate = member.key.starts_with(['_', '@', '$', '/']) && !member.key.starts_with("$def");
     if is_deliberate || member.key.starts_with("x-") || matches!(&*member.key, "example" | "$default") {
@@ -55,7 +64,12 @@ pub fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
             .next()
             .is_some_and(|first| first.eq_ignore_ascii_case(&initial))
     };
-    let is_near = |candidate: &&str| candidate.len().abs_diff(written.len()) <= 4 && starts_alike(candidate);
+    let lost_initial = |candidate: &str| {
+        written.len() >= 4 && candidate.get(1..).is_some_and(|rest| rest.eq_ignore_ascii_case(&written))
+    };
+    let is_near = |candidate: &&str| {
+        candidate.len().abs_diff(written.len()) <= 4 && (starts_alike(candidate) || lost_initial(candidate))
+    };
     let scored = candidates.into_iter().filter(is_near).filter_map(|candidate| {
         let known: String = letters(candidate).collect();
         let allowed = [0, 1, 2][usize::from(known.len() >= 4) + usize::from(known.len() >= 10)];
@@ -64,6 +78,28 @@ pub fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
         (distance <= allowed).then_some((distance, candidate))
     });
     scored.min_by_key(|&(distance, _)| distance).map(|(_, candidate)| candidate)
+}
+
+/// Whether it is another spelling of `meant`: in another case, or with one letter wrong, added, lost or swapped.
+pub fn is_one_keystroke_from(written: &str, meant: &str) -> bool {
+    written != meant
+        && written.len().abs_diff(meant.len()) <= 3
+        && strsim::osa_distance(&written.to_ascii_lowercase(), &meant.to_ascii_lowercase()) <= 1
+}
+
+/// The same, or the start of `meant`, as it is while somebody types it.
+pub fn is_slip_for(written: &str, meant: &str) -> bool {
+    written.len() < meant.len() && meant.starts_with(written) || is_one_keystroke_from(written, meant)
+}
+
+/// The draft's URI that a `$schema` misses by one keystroke. Its scheme and its final `#` are free.
+pub fn likely_draft(uri: &str) -> Option<&'static str> {
+    use Dialect::*;
+    let bare = |uri: &'_ str| uri.strip_suffix('#').unwrap_or(uri).replacen("https:", "http:", 1);
+    let (written, drafts) = (bare(uri), [Draft2020, Draft2019, Draft7, Draft6, Draft4].map(Dialect::uri));
+    let is_real = written == "http://json-schema.org/draft-03/schema" || drafts.iter().any(|it| bare(it) == written);
+    let is_near = |draft: &&str| is_one_keystroke_from(uri, draft) || is_one_keystroke_from(&written, &bare(draft));
+    drafts.into_iter().filter(|_| !is_real).find(is_near)
 }
 
 /// "unknown `kind` `name`", with the likely spelling or else the choices.

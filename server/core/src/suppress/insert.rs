@@ -1,17 +1,12 @@
 //! Writes the directive that hides a finding.
 
-use super::{DIRECTIVE, line_start};
+use super::{DIRECTIVE, first_item_from, line_start, with_key};
 use crate::provider::Contents;
 use crate::rules::Finding;
 use crate::schema::walk;
 use crate::syntax::Keyword::{Comment, Ref};
-use crate::syntax::pointer::{self, Step};
+use crate::syntax::pointer;
 use crate::syntax::{Edit, Member, Notation, ParsedFile, Span, edits};
-
-/// `$comment` is a schema's keyword, so plain JSON has no place for a directive outside a schema.
-pub fn can_hide(file: &ParsedFile, finding: &Finding) -> bool {
-    !matches!(file.notation, Notation::Json | Notation::JsonLines) || host_of(file, finding).is_some()
-}
 
 /// The edits that hide `finding`: a comment where the language has them, and else `$comment`.
 pub fn edits_to_hide(file: &ParsedFile, finding: &Finding) -> Option<Vec<Edit>> {
@@ -26,11 +21,7 @@ pub fn edits_to_hide(file: &ParsedFile, finding: &Finding) -> Option<Vec<Edit>> 
         return Some(edits(file, &root));
     }
     let text = &file.text;
-    let item = match pointer::descend(&file.root, finding.at).last() {
-        Some(Step::Member(member)) => member.key_span,
-        Some(Step::Element(_, element)) => element.span,
-        None => file.root.span,
-    };
+    let item = with_key(file, finding.at);
     let start = line_start(text, item.start as usize);
     let indent = &text[start..text.len() - text[start..].trim_start_matches([' ', '\t']).len()];
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
@@ -41,6 +32,19 @@ pub fn edits_to_hide(file: &ParsedFile, finding: &Finding) -> Option<Vec<Edit>> 
         _ => (item.start as usize, format!("/* {directive} */ ")),
     };
     Some(vec![Edit { span: Span::new(offset, offset), text: comment }])
+}
+
+/// All that the directive of [`edits_to_hide`] would cover. `$comment` is a schema's keyword, so plain JSON has no
+/// place for one outside a schema.
+pub fn extent_hidden(file: &ParsedFile, finding: &Finding) -> Option<Span> {
+    match file.notation {
+        Notation::Json | Notation::JsonLines => Some(with_key(file, host_of(file, finding)?)),
+        // Its comment gets a line of its own, and so covers the first thing on the next.
+        Notation::Yaml if finding.at != file.root.span => {
+            first_item_from(&file.root, line_start(&file.text, with_key(file, finding.at).start as usize) as u32)
+        }
+        Notation::Yaml | Notation::Jsonc => Some(with_key(file, finding.at)),
+    }
 }
 
 /// The innermost subschema that covers the finding and can take `$comment`, which `$ref` cannot.

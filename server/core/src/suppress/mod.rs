@@ -2,7 +2,7 @@
 
 mod insert;
 
-pub use insert::{can_hide, edits_to_hide};
+pub use insert::{edits_to_hide, extent_hidden};
 
 use crate::provider::Contents;
 use crate::rules::project::UNUSED_SUPPRESSION;
@@ -90,19 +90,23 @@ pub fn codes(text: &str) -> Vec<&str> {
 
 /// A `$comment` covers its subschema and the key that holds it. In data it is only data.
 fn find_in_keywords<'a>(file: &'a ParsedFile, found: &mut Vec<(Span, &'a str, Span)>) {
-    let root = &file.root;
-    let scope = |node: &Node| match pointer::descend(root, node.span).last() {
-        Some(Step::Member(member)) => member.span(),
-        _ => node.span,
-    };
     for schema in Contents::of(file, true).schemas() {
         walk::each_node(schema.root, &mut |node| {
             if let Some(comment) = node.get(Comment)
                 && let Some(text) = comment.as_str().filter(|text| text.contains(DIRECTIVE))
             {
-                found.push((comment.span, text, scope(node)));
+                found.push((comment.span, text, with_key(file, node.span)));
             }
         });
+    }
+}
+
+/// The extent of the member or element that a key or a value belongs to.
+fn with_key(file: &ParsedFile, at: Span) -> Span {
+    match pointer::descend(&file.root, at).last() {
+        Some(Step::Member(member)) => member.span(),
+        Some(Step::Element(_, element)) => element.span,
+        None => file.root.span,
     }
 }
 

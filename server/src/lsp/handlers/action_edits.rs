@@ -9,9 +9,10 @@ use tower_lsp::lsp_types::*;
 use crate::lsp::revision::Revision;
 use crate::project::Analysis;
 use schema_lsp_core::lower::{Fixed, Selection};
-use schema_lsp_core::rules::Finding;
+use schema_lsp_core::rules::document::{INPUT_LIMIT, SYNTAX_ERROR};
+use schema_lsp_core::rules::{Finding, Fix};
 use schema_lsp_core::suppress;
-use schema_lsp_core::syntax::{Edit, Span, apply_edits};
+use schema_lsp_core::syntax::{Edit, Span, apply_edits, printable};
 
 /// What it takes to compute an action's edit later.
 #[derive(Serialize, Deserialize)]
@@ -33,6 +34,7 @@ pub(super) struct Key {
 pub(super) enum Job {
     Fix(Key),
     Suggest(Key),
+    SuggestSecond(Key),
     Suppress(Key),
     FixRule(String),
     FixSafely { is_asked: bool },
@@ -77,6 +79,7 @@ pub(super) fn run(revision: &Revision, analysis: &Analysis, job: &Job) -> Option
             Fixed { edits, ..Fixed::default() }.into()
         }
         Job::Suggest(key) => fix(Selection::Suggestion(key.find(analysis)?.key())).into(),
+        Job::SuggestSecond(key) => fix(Selection::SecondSuggestion(key.find(analysis)?.key())).into(),
         // What is safe depends on other files as they are now, so it is never kept.
         Job::FixSafely { is_asked } => fix_safely(revision, *is_asked).unwrap_or_default().into(),
         _ if !revision.may_be_fixed() => return None,
@@ -86,10 +89,39 @@ pub(super) fn run(revision: &Revision, analysis: &Analysis, job: &Job) -> Option
     })
 }
 
-fn fix_safely(revision: &Revision, is_asked: bool) -> Option<Fixed> {
+/// All the safe fixes, for somebody who has asked for them. Fails with a sentence that says why there are none.
+#[allow(dead_code)]
+pub fn safe_fixes(revision: &Revision) -> Result<WorkspaceEdit, String> {
+    fix_safely(revision, true).map(|fixed| workspace_edit(revision, &fixed.edits))
+}
+
+fn fix_safely(revision: &Revision, is_asked: bool) -> Result<Fixed, String> {
     let analysis = revision.analysis_for_safe_fixes()?;
     let fixed = analysis.fix(&analysis.safe_fixes(), is_asked);
-    analysis.target_lost_in(&apply_edits(&analysis.input.text.content, &fixed.edits)).is_none().then_some(fixed)
+    if fixed.edits.is_empty() {
+        return Err(why_none_is_safe(revision, &analysis, &fixed));
+    }
+    match analysis.target_lost_in(&apply_edits(&analysis.input.text.content, &fixed.edits)) {
+        Some(place) => Err(format!("Another file refers to #{}, which the fixes would move.", printable(place))),
+        None => Ok(fixed),
+    }
+}
+
+fn why_none_is_safe(revision: &Revision, analysis: &Analysis, fixed: &Fixed) -> String {
+    let has_safe_fix = |it: &Analysis| it.findings.iter().any(|finding| finding.fix.as_ref().is_some_and(Fix::is_safe));
+    let reason = match &analysis.findings[..] {
+        [] => "Nothing in this file is refused, so there is nothing to fix.",
+        [only] if *only.rule == SYNTAX_ERROR => "The text does not parse, so mend its syntax error first.",
+        [only] if *only.rule == INPUT_LIMIT => "The text is too large or too deep to check.",
+        _ if fixed.met_contradiction => "No value can satisfy the schema, so mend the contradiction first.",
+        // The revision's own analysis has not looked at other files.
+        _ if !has_safe_fix(analysis) && revision.analysis().is_some_and(has_safe_fix) => {
+            "Another file depends on this one, and the fixes would change what it allows."
+        }
+        [_] => "The one finding has no safe fix: see its quick fixes.",
+        findings => return format!("The {} findings have no safe fix: see their quick fixes.", findings.len()),
+    };
+    reason.to_owned()
 }
 
 pub(super) fn workspace_edit(revision: &Revision, edits: &[Edit]) -> WorkspaceEdit {

@@ -1,19 +1,25 @@
 //! Quick fixes, fix-all, and the other ways out of a finding.
 
+mod likely_intent;
+
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 use tower_lsp::lsp_types::*;
 
+use self::likely_intent::Choice;
 use super::action_edits::{Job, Key, Ticket, of_rule, run, workspace_edit};
 use super::commands;
 use crate::lsp::diagnostics::Shown;
 use crate::lsp::revision::Revision;
 use crate::project::{Analysis, setup};
 use schema_lsp_core::lower::Fixed;
-use schema_lsp_core::rules::{self, Effect, Finding, Fix};
+use schema_lsp_core::rules::project::{INVALID_CONFIG, STALE_GENERATED, UNCONVERTIBLE, UNUSED_SUPPRESSION};
+use schema_lsp_core::rules::{Effect, Finding, Fix};
 use schema_lsp_core::suppress;
-use schema_lsp_core::syntax::{Notation, Quoted};
+use schema_lsp_core::syntax::pointer::{self, Step};
+use schema_lsp_core::syntax::{Notation, ParsedFile, Quoted, Span, shorten};
 
 const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.schema-lsp");
 const MAKE_COMPATIBLE: CodeActionKind = CodeActionKind::new("refactor.rewrite.schema-lsp");
@@ -24,16 +30,20 @@ pub const KINDS: [CodeActionKind; 4] = [CodeActionKind::QUICKFIX, FIX_ALL, MAKE_
 const MOST_FINDINGS: usize = 12;
 
 pub fn offer(revision: &Revision, params: &CodeActionParams) -> CodeActionResponse {
-    let Some((analysis, document)) = revision.parsed() else { return Vec::new() };
+    let Some(analysis) = revision.analysis() else { return Vec::new() };
+    let highlight = |at| analysis.document.as_ref().map_or(at, |document| document.highlight(at));
     let selected = revision.buffer.span(params.range);
     // A highlight starts at the finding's key, which is never far before it.
-    let is_selected =
-        |finding: &&Finding| finding.at.end >= selected.start && document.highlight(finding.at).touches(selected);
+    let is_selected = |finding: &&Finding| finding.at.end >= selected.start && highlight(finding.at).touches(selected);
     let near = analysis.findings.iter().take_while(|finding| finding.at.start <= selected.end.saturating_add(4096));
     let findings: Vec<&Finding> = near.filter(is_selected).take(MOST_FINDINGS).collect();
     let (may_edit, only) = (revision.may_be_fixed(), params.context.only.as_deref());
-    let mut menu = Menu { revision, analysis, may_edit, only, actions: Vec::new() };
-    findings.iter().for_each(|finding| menu.add_fixes(finding));
+    let mut menu = Menu { revision, analysis, may_edit, only, actions: Vec::new(), outcomes: Vec::new() };
+    menu.add_renewal(&findings);
+    if analysis.document.is_none() {
+        return menu.actions.into_iter().map(Into::into).collect();
+    }
+    menu.add_fixes(&findings);
     menu.add_rule_fixes(&findings);
     menu.add_generation(&findings);
     let trigger = params.context.trigger_kind;
@@ -57,6 +67,8 @@ struct Menu<'a> {
     may_edit: bool,
     only: Option<&'a [CodeActionKind]>,
     actions: Vec<CodeAction>,
+    /// Of the quick fixes so far, since neighbouring findings can have the same way out.
+    outcomes: Vec<Arc<Fixed>>,
 }
 
 impl Menu<'_> {
@@ -85,9 +97,14 @@ impl Menu<'_> {
     /// Offers the job under a title that says what it really does, unless it does nothing. `guess` is the effect of
     /// a suggestion, which changes the schema's meaning on purpose and so leaves no record of that.
     fn add(&mut self, command: &str, kind: CodeActionKind, finding: Option<&Finding>, job: Job, guess: Option<Effect>) {
-        if let Some(fixed) = self.outcome(&kind, &job) {
-            self.add_outcome(command, kind, finding, job, guess, &fixed);
+        let Some(fixed) = self.outcome(&kind, &job) else { return };
+        if finding.is_some() {
+            if self.outcomes.iter().any(|earlier| earlier.edits == fixed.edits) {
+                return;
+            }
+            self.outcomes.push(fixed.clone());
         }
+        self.add_outcome(command, kind, finding, job, guess, &fixed);
     }
 
     fn outcome(&self, kind: &CodeActionKind, job: &Job) -> Option<Arc<Fixed>> {
@@ -106,8 +123,9 @@ impl Menu<'_> {
         let mut cost = fixed.cost;
         cost.dropped_checks = cost.dropped_checks.max(usize::from(guess == Some(Effect::Loosens)));
         let mut action = self.action(cost.title(command), kind, finding);
-        let is_safe = finding.and_then(|finding| finding.fix.as_ref()).is_some_and(|fix| fix.is_safe());
-        action.is_preferred = (matches!(job, Job::Fix(_)) && is_safe && cost.growth.is_none()).then_some(true);
+        // Editors move a preferred action to the top and apply it unseen, so only the first can be one.
+        let is_sure = finding.is_some_and(|finding| likely_intent::is_sure(finding, &job));
+        action.is_preferred = (self.actions.is_empty() && is_sure && cost.growth.is_none()).then_some(true);
         // Most actions are never chosen, and sending their edits would take longer than working them out.
         if self.revision.client.resolves_edits {
             action.data = serde_json::to_value(Ticket::new(self.revision, job)).ok();
@@ -127,14 +145,22 @@ impl Menu<'_> {
         }
     }
 
-    fn add_fixes(&mut self, finding: &Finding) {
-        let fix = finding.fix.as_ref().filter(|_| self.may_edit).map(|fix| (fix, Job::Fix(Key::of(finding))));
-        let suggestion = finding.suggestion.as_ref().filter(|_| self.analysis.input.notation != Notation::Yaml);
-        let suggestion = suggestion.map(|suggestion| (suggestion, Job::Suggest(Key::of(finding))));
-        let in_order = if finding.suggestion_comes_first { [suggestion, fix] } else { [fix, suggestion] };
-        for (fix, job) in in_order.into_iter().flatten() {
-            let guess = matches!(job, Job::Suggest(_)).then_some(fix.effect);
-            self.add(&fix.title, CodeActionKind::QUICKFIX, Some(finding), job, guess);
+    fn add_fixes(&mut self, findings: &[&Finding]) {
+        let is_yaml = self.analysis.input.notation == Notation::Yaml;
+        for Choice { finding, title, job, guess, .. } in likely_intent::choices(findings, &self.analysis.findings) {
+            let is_allowed = if guess.is_some() { !is_yaml } else { self.may_edit };
+            if is_allowed {
+                self.add(&title, CodeActionKind::QUICKFIX, Some(finding), job, guess);
+            }
+        }
+    }
+
+    fn add_renewal(&mut self, findings: &[&Finding]) {
+        let mut stale = findings.iter().filter(|finding| *finding.rule == STALE_GENERATED);
+        if let Some(first) = stale.next() {
+            let title =
+                if stale.next().is_some() { "Generate the provider files" } else { "Generate the provider file" };
+            self.add_command(title, commands::GENERATE, first);
         }
     }
 
@@ -166,13 +192,15 @@ impl Menu<'_> {
             let is_costly = |fix: &Fix| fix.effect >= Effect::Reshapes && !fix.is_safe();
             finding.fix.as_ref().is_some_and(|fix| is_costly(fix) || !analysis.is_editable())
         };
-        let can_be_source = analysis.input.path.is_some() && analysis.input.notation != Notation::JsonLines;
-        match findings.iter().find(would_lose).filter(|_| can_be_source) {
-            Some(stale) if analysis.settings.generates.is_some() => {
-                self.add_command("Generate the provider file", commands::GENERATE, stale)
-            }
-            Some(finding) => self.add_command(setup::SETUP_TITLE, commands::GENERATE, finding),
-            None => {}
+        let may_be_source = |path: &PathBuf| !self.revision.workspace.is_provider_file(path);
+        if let Some(finding) = findings.iter().find(would_lose)
+            && self.wants(&CodeActionKind::QUICKFIX)
+            && !analysis.settings.is_source()
+            && analysis.input.notation != Notation::JsonLines
+            && analysis.input.path.as_ref().is_some_and(may_be_source)
+            && self.revision.conversions().iter().all(|(_, conversion)| conversion.is_ok())
+        {
+            self.add_command(setup::SETUP_TITLE, commands::GENERATE, finding);
         }
     }
 
@@ -194,18 +222,35 @@ impl Menu<'_> {
     }
 
     fn add_suppression(&mut self, finding: &Finding) {
-        let is_about_suppression =
-            [&rules::project::UNUSED_SUPPRESSION, &rules::project::INVALID_CONFIG].contains(&finding.rule);
-        if !is_about_suppression
-            && self.analysis.document.as_ref().is_some_and(|document| suppress::can_hide(&document.main, finding))
-        {
-            self.add(
-                &format!("Ignore {} here", Quoted(finding.rule.code)),
-                CodeActionKind::QUICKFIX,
-                Some(finding),
-                Job::Suppress(Key::of(finding)),
-                None,
-            );
+        let analysis = self.analysis;
+        let is_about_suppression = [&UNUSED_SUPPRESSION, &INVALID_CONFIG].contains(&finding.rule);
+        // Only a directive in the source hides these.
+        let is_about_a_source = [&STALE_GENERATED, &UNCONVERTIBLE].contains(&finding.rule);
+        if is_about_suppression || is_about_a_source && analysis.settings.generates.is_none() {
+            return;
         }
+        let Some(file) = analysis.document.as_ref().map(|document| &document.main) else { return };
+        let Some(extent) = suppress::extent_hidden(file, finding) else { return };
+        let count = match of_rule(analysis, finding.rule.code).filter(|other| extent.contains(other.at)).count() {
+            0 | 1 => String::new(),
+            count => format!(" (hides {count} findings)"),
+        };
+        let title = format!("Ignore {} {}{count}", Quoted(finding.rule.code), place_in_words(analysis, file, extent));
+        self.add(&title, CodeActionKind::QUICKFIX, Some(finding), Job::Suppress(Key::of(finding)), None);
+    }
+}
+
+/// Where a directive that covers `extent` applies.
+fn place_in_words(analysis: &Analysis, file: &ParsedFile, extent: Span) -> String {
+    let steps = Vec::from_iter(pointer::descend(&file.root, extent));
+    let node = steps.last().map_or(&file.root, |step| step.node());
+    let name = |key: &str| Quoted(&shorten(key, 40)).to_string();
+    match &steps[..] {
+        _ if analysis.contents().schemas().iter().any(|it| it.root.span == node.span) => "in the whole schema".into(),
+        [] => "in the whole file".into(),
+        [.., Step::Member(member)] if node.is_container() => format!("in all of {}", name(&member.key)),
+        [.., Step::Member(member)] => format!("on {}", name(&member.key)),
+        [.., Step::Member(list), Step::Element(index, _)] => format!("in entry {} of {}", index + 1, name(&list.key)),
+        [.., Step::Element(index, _)] => format!("in entry {}", index + 1),
     }
 }

@@ -2,14 +2,16 @@
 
 use std::sync::OnceLock;
 
+use indexmap::IndexSet;
 use tempfile::TempDir;
 use tower_lsp::lsp_types::{Command, Url};
 
 use super::custom;
+use crate::lsp::paths::path_of;
 use crate::lsp::revision::Revision;
 use crate::project::setup::{self, NewSource};
 use crate::project::writes::{self, Change};
-use crate::project::{Analysis, Workspace};
+use crate::project::{Analysis, Workspace, advice};
 
 pub const OPEN_PREVIEW: &str = "schema-lsp.openPreview";
 pub const GENERATE: &str = "schema-lsp.generate";
@@ -30,8 +32,8 @@ pub fn on(revision: &Revision, command: &str, title: &str) -> Command {
 }
 
 pub fn run(command: &str, revision: &Revision, files: &PreviewFiles) -> Result<Done, String> {
-    let analysis = revision.analysis().ok_or("that document holds no schema")?;
     if command == OPEN_PREVIEW {
+        let analysis = revision.analysis().ok_or("that document holds no schema")?;
         let folder = files
             .0
             .get_or_init(private_folder)
@@ -42,20 +44,38 @@ pub fn run(command: &str, revision: &Revision, files: &PreviewFiles) -> Result<D
             .map_err(|error| format!("cannot write the preview: {error}"))?;
         return Url::from_file_path(path).map(Done::Show).map_err(|()| "cannot name the preview's file".to_owned());
     }
-    generate(analysis, &revision.workspace.afresh()).map(Done::Say)
+    generate(revision, &revision.workspace.afresh()).map(Done::Say).map_err(|reason| advice::in_editor(&reason))
 }
 
-fn generate(analysis: &Analysis, workspace: &Workspace) -> Result<String, String> {
-    let settings = workspace.settings_for(&analysis.input).map_err(|error| error.to_string())?;
-    if settings.generates.is_some() {
-        let current = workspace.analyze(analysis.input.clone(), settings);
-        let Some(provider) = current.and_then(|current| current.stale_output) else {
-            return Ok("There is nothing to generate.".to_owned());
-        };
-        return Ok(format!("Wrote {}.", write(&provider)?));
+/// Renews the provider files that rest on the document. If there are none, it becomes a source.
+fn generate(revision: &Revision, workspace: &Workspace) -> Result<String, String> {
+    let path = path_of(&revision.uri).ok_or("Save this file first: only a saved file can be a source.")?;
+    path.parent().map(|folder| workspace.config_for(folder)).transpose().map_err(|error| error.to_string())?;
+    let renewals = workspace.renewals_for(&path);
+    if renewals.is_empty() {
+        let analysis = revision.analysis().ok_or("No provider file rests on this file, and it holds no schema.")?;
+        return set_up(analysis, workspace);
     }
-    let source = NewSource::of(analysis, workspace)?;
-    let (provider, entry) = source.provider_file(workspace, |_| false)?;
+    let (mut written, mut refusals) = (Vec::new(), IndexSet::new());
+    for renewal in renewals.into_iter().filter_map(Result::transpose) {
+        match renewal.and_then(|change| write(&change)) {
+            Ok(name) => written.push(name),
+            Err(reason) => drop(refusals.insert(reason)),
+        }
+    }
+    let wrote = (!written.is_empty()).then(|| format!("Wrote {}.", written.join(", ")));
+    if refusals.is_empty() {
+        return Ok(wrote.unwrap_or_else(|| "There is nothing to generate: no provider file is out of date.".to_owned()));
+    }
+    Err(Vec::from_iter(wrote.into_iter().chain(refusals)).join(" "))
+}
+
+fn set_up(shown: &Analysis, workspace: &Workspace) -> Result<String, String> {
+    // The files that it refers to may have changed since it was shown.
+    let analysis = workspace.analyze(shown.input.clone(), shown.settings.clone());
+    let source = NewSource::of(analysis.as_ref().ok_or("that document holds no schema")?, workspace)?;
+    workspace.require_saved([&source.path, &source.config].into_iter().chain(&source.parts).map(|path| &**path))?;
+    let (provider, entry) = source.provider_file(workspace, |path| workspace.is_unsaved(path))?;
     let listing = setup::Listing::new(source.config, vec![entry], workspace)?;
     let provider_name = write(&provider)?;
     let config = listing.write(workspace)?;

@@ -51,12 +51,16 @@ impl Workspace {
         all
     }
 
+    /// A file as the editor has it, or else as it is saved.
+    pub fn input_at(&self, path: &Path) -> std::io::Result<Input> {
+        let text = self.read(path)?;
+        let notation = files::notation_of(path).unwrap_or_else(|| files::notation_by_content(&text.content));
+        Ok(Input { name: self.display(path), path: Some(path.to_owned()), text, notation, is_named: true })
+    }
+
     /// `None` if the file does not parse.
     fn uses_by(&self, user: &Path) -> Option<Arc<UsesByFile>> {
-        let text = self.read(user).ok()?;
-        let notation = files::notation_of(user).unwrap_or_else(|| files::notation_by_content(&text.content));
-        let input = Input { name: self.display(user), path: Some(user.to_owned()), text, notation, is_named: true };
-        let (document, _) = self.load(&input).ok()?;
+        let (document, _) = self.load(&self.input_at(user).ok()?).ok()?;
         let mut uses: FxHashMap<usize, Uses> = FxHashMap::default();
         let mut unfollowed: Vec<&Node> = document.main.notes.outward_references.iter().collect();
         for found in Contents::of(&document.main, true).schemas() {
@@ -91,7 +95,7 @@ impl Workspace {
 }
 
 /// Each as its file's base and its pointer there.
-fn places_in_other_files(document: &Document, nodes: &[&Node]) -> Vec<(usize, String)> {
+pub(super) fn places_in_other_files(document: &Document, nodes: &[&Node]) -> Vec<(usize, String)> {
     let elsewhere = nodes.iter().filter(|node| !document.is_in_main(node.span));
     elsewhere.map(|node| (document.file_of(node.span).base, document.pointer(node.span))).collect()
 }
@@ -120,7 +124,7 @@ impl Uses {
     }
 }
 
-fn node_at<'n>(root: &'n Node, place: &str) -> Option<&'n Node> {
+pub(super) fn node_at<'n>(root: &'n Node, place: &str) -> Option<&'n Node> {
     pointer::segments(place).try_fold(root, |node, segment| pointer::step(node, &segment).map(Step::node))
 }
 

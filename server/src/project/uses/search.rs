@@ -122,6 +122,14 @@ impl Workspace {
         Some(Users { paths: users.into_iter().cloned().collect(), is_named_by_id, real_path })
     }
 
+    /// The files with a `$ref` that leads straight into this one. It reads the whole project.
+    pub fn files_referring_to(&self, path: &Path) -> Vec<PathBuf> {
+        let mut searcher = self.afresh();
+        searcher.use_search = UseSearch::thorough(Vec::new());
+        let mut referrers = searcher.referrers_in(&self.outermost_root(path.parent().unwrap_or(path)));
+        referrers.by_file.remove(&self.real_path(path)).unwrap_or_default()
+    }
+
     /// A file can refer into a subfolder that has a config of its own.
     fn outermost_root(&self, folder: &Path) -> PathBuf {
         let configured = self.configs_around(folder).flatten().last().map(|config| config.root.clone());

@@ -1,5 +1,6 @@
 //! The fixes of envelopes. Each is given the object with the `type`, or the request, in either API's shape.
 
+use super::envelope::misspelt_type_key;
 use crate::provider::names::is_name_character;
 use crate::syntax::Keyword::{AdditionalProperties, Properties, Required, Type};
 use crate::syntax::{Member, Node};
@@ -27,6 +28,13 @@ fn take(object: &mut Node, key: &str) -> Option<Member> {
 pub(super) fn respell_name(outer: &mut Node) {
     if let Some(name) = fields(outer).field_mut("name") {
         *name = name.as_str().unwrap_or_default().replace(|c| !is_name_character(c), "_").as_str().into();
+    }
+}
+
+pub(super) fn respell_type_key(outer: &mut Node) {
+    let misspelt = misspelt_type_key(outer).map(|member| member.key.clone());
+    if let Some(member) = outer.members_mut().iter_mut().find(|member| Some(&member.key) == misspelt.as_ref()) {
+        member.rename(Type.name());
     }
 }
 

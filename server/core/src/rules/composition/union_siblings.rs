@@ -89,6 +89,8 @@ pub(super) fn distribute(rewriter: &mut Rewriter<'_>, node: &mut Node, _: &[Span
     for (branch, mut merged) in branches.elements_mut().iter_mut().zip(merged) {
         if merged.node.is_object() {
             merged.node = laid_over(merged.node.members().to_vec(), branch);
+        } else if build::is_never(&merged.node) {
+            rewriter.plan.ruled_out.push(branch.span);
         }
         *branch = rewriter.with_omissions(merged);
     }

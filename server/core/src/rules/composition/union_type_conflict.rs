@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
 A value must satisfy both `type` and the union. The API accepts a schema in which they contradict each other, and has
 been seen to return an empty, incomplete response for it.
 
-The fix drops the branches that the type rules out. If the branches are what you meant, a code action removes `type`.
+The fix drops the branches that the type rules out. The branches are more often what was meant, so the first code action
+removes `type`.
 "#,
     constructs: &[Construct::UnionTypeConflict],
     check: Some(Check::new(Scope::Own, check).on(&[AnyOf])),
@@ -23,6 +24,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
             .add(declared.key_span, Construct::UnionTypeConflict, Kind::UnionTypeConflict { types })
             .related(Some(branch.span), "no value of that type matches this branch")
             .fix(distribution_fix(site))
-            .suggest(Fix::new(Effect::Loosens, "Remove `type`", |_, node, _| drop(node.remove(Type))));
+            .suggest(Fix::new(Effect::Loosens, "Remove `type`", |_, node, _| drop(node.remove(Type))))
+            .prefer_suggestion_if(true);
     }
 }

@@ -47,7 +47,13 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     report
         .add(keyword_of(node).unwrap_or(node.span), construct, Kind::Map { declares_properties: declares })
         .fix(Fix::new(Effect::Reshapes, title, rewrite).may_cost_if(Effect::Loosens, may_drop_a_check(site)))
-        .suggest(declares.then(close));
+        .suggest(declares.then(close))
+        .prefer_suggestion_if(declares && says_nothing_of_other_keys(node));
+}
+
+/// `"additionalProperties": true` is mostly a generator's default, and no wish for more keys.
+fn says_nothing_of_other_keys(node: &Node) -> bool {
+    !node.has(PatternProperties) && node.get(AdditionalProperties).is_some_and(build::is_unconstrained)
 }
 
 /// The pairs can hold what is about all keys, unless some keys are declared and so are not among them.

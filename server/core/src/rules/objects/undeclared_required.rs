@@ -14,7 +14,8 @@ pub static RULE: Rule = Rule {
 Strict mode wants `required` and `properties` to hold the same names.
 
 The fix declares the key with the schema that already governs it, which in an open object is any value. In a closed
-object nothing can satisfy such a schema. The name is often a leftover or a slip, so a code action removes it instead.
+object nothing can satisfy such a schema. The name is more often a leftover or a slip, so the first code action removes
+or corrects it.
 "#,
     constructs: &[Construct::UndeclaredRequired],
     check: Some(Check::new(Scope::Own, check).on(&[Required])),
@@ -30,9 +31,7 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         return;
     }
     for (index, (entry, name)) in undeclared.enumerate() {
-        let likely = (index < MOST_NAMES_GUESSED)
-            .then(|| closest(name, shape::optional_properties(site.node).map(|property| &*property.key)))
-            .flatten();
+        let likely = (index < MOST_NAMES_GUESSED).then(|| likely_property(site.node, name)).flatten();
         let governing = shape::governing(site.node, name);
         let is_forbidden = governing.iter().any(|schema| schema.is_false());
         let fix = if is_forbidden {
@@ -44,11 +43,29 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
                 .unsafe_if(governing.len() > 1)
         };
         let kind = Kind::UndeclaredRequired { name: name.into(), likely: likely.map(Into::into), is_forbidden };
-        report.add(entry.span, Construct::UndeclaredRequired, kind).fix(fix).suggest(Fix::new(
-            Effect::Loosens,
-            "Remove it from `required`",
-            remove,
-        ));
+        // A key that has a schema of its own was required on purpose.
+        let is_slip = likely.is_some() || fix.effect != Effect::Exact;
+        let correct = |likely| Fix::new(Effect::Exact, format!("Change it to {}", Quoted(likely)), respell);
+        report
+            .add(entry.span, Construct::UndeclaredRequired, kind)
+            .fix(fix)
+            .suggest(Fix::new(Effect::Loosens, "Remove it from `required`", remove))
+            .rather_suggest(likely.map(correct))
+            .prefer_suggestion_if(is_slip);
+    }
+}
+
+fn likely_property<'n>(object: &'n Node, name: &str) -> Option<&'n str> {
+    closest(name, shape::optional_properties(object).map(|property| &*property.key))
+}
+
+fn respell(_: &mut Rewriter<'_>, node: &mut Node, chosen: &[Span]) {
+    let object = node.clone();
+    let Some(required) = node.get_mut(Required) else { return };
+    for entry in required.elements_mut().iter_mut().filter(|entry| chosen.contains(&entry.span)) {
+        if let Some(likely) = entry.as_str().and_then(|name| likely_property(&object, name)) {
+            *entry = likely.into();
+        }
     }
 }
 

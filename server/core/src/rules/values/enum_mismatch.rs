@@ -9,8 +9,8 @@ pub static RULE: Rule = Rule {
     summary: "An `enum` or `const` value breaks its own schema",
     manual: r#"
 The API validates each listed value against the keywords beside it, so it refuses `"4"` in an enum of integers, or null
-where the type excludes it. Such a value was never valid, so the fix drops it. If the type is what is wrong, a code
-action widens it instead.
+where the type excludes it. Such a value was never valid, so the fix drops it. Where the type rules it out, the first
+code action widens the type instead.
 "#,
     constructs: &[Construct::EnumMismatch],
     check: Some(Check::new(Scope::Own, check).on_any(LITERALS)),
@@ -21,7 +21,8 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     let mismatches: Vec<_> = literal::values(site.node).filter_map(broken).collect();
     let leaves_none = mismatches.len() >= site.node.list(Enum).len() || site.node.get(Const).and_then(broken).is_some();
     for (value, keyword) in mismatches {
-        let fix = if value.is_null() && site.node.get(Nullable).is_some_and(Node::is_true) {
+        let is_meant_by_flag = value.is_null() && site.node.get(Nullable).is_some_and(Node::is_true);
+        let fix = if is_meant_by_flag {
             Fix::new(Effect::Exact, "Add null to the type", |rewriter, node, _| rewriter.schema.respell_nullable(node))
         } else if leaves_none {
             super::never_fix()
@@ -33,7 +34,8 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
             .add(value.span, Construct::EnumMismatch, kind)
             .related(site.node.member(keyword).map(|member| member.key_span), "ruled out here")
             .fix(fix)
-            .suggest((keyword == Type).then(|| Fix::new(Effect::Loosens, "Widen the type to fit the values", widen)));
+            .suggest((keyword == Type).then(|| Fix::new(Effect::Loosens, "Widen the type to fit the values", widen)))
+            .prefer_suggestion_if(!is_meant_by_flag);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Kind, Placement, Reader, has_any, object_field};
 use crate::schema::sniff;
+use crate::schema::spelling::is_slip_for;
 use crate::syntax::{Member, Node};
 
 impl<'d> Reader<'_, 'd> {
@@ -12,7 +13,8 @@ impl<'d> Reader<'_, 'd> {
         let is_json_schema = match outer.text_field("type") {
             Some("json_schema") => is_in_place || has_schema || outer.members().iter().all(is_format_field),
             Some("json_object" | "text") => false,
-            Some(_) => placement.is_in_request && has_schema,
+            Some(_) if placement.is_in_request => has_schema,
+            Some(written) => is_slip_for(written, "json_schema") && is_named_schema(nested.unwrap_or(outer)),
             None if placement.is_in_request => has_schema,
             None => {
                 nested.map_or(is_named_schema(outer), |nested| outer.members().len() == 1 && is_named_schema(nested))

@@ -11,6 +11,7 @@ pub use signs::{is_foreign_model, is_reply, other_provider};
 use std::ops::Deref;
 
 use crate::provider::{Holder, HolderKind as Kind};
+use crate::schema::spelling::{is_one_keystroke_from, is_slip_for};
 use crate::syntax::{Member, Node};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -166,8 +167,20 @@ impl<'d> Reader<'_, 'd> {
             request_id: placement.request_id,
             precedence: placement.precedence,
         };
-        self.found.holders.push(Placed { holder, placement: Placement { kind, ..placement } });
+        // Whoever has nearly written the type means to have one.
+        let has_slip = outer
+            .text_field("type")
+            .map_or_else(|| misspelt_type_key(outer).is_some(), |written| is_slip_for(written, key_of(kind)));
+        let needs_type = placement.needs_type || has_slip;
+        self.found.holders.push(Placed { holder, placement: Placement { kind, needs_type, ..placement } });
     }
+}
+
+/// Such as `"typ": "function"`.
+pub(super) fn misspelt_type_key(outer: &Node) -> Option<&Member> {
+    outer.members().iter().find(|member| {
+        matches!(member.value.as_str(), Some("function" | "json_schema")) && is_one_keystroke_from(&member.key, "type")
+    })
 }
 
 fn object_field<'d>(node: &'d Node, key: &str) -> Option<&'d Node> {

@@ -2,6 +2,7 @@
 
 use super::{Api, Kind, Placement, Reader, has_any, object_field};
 use crate::schema::sniff;
+use crate::schema::spelling::{is_one_keystroke_from, is_slip_for};
 use crate::syntax::Node;
 
 impl<'d> Reader<'_, 'd> {
@@ -52,11 +53,16 @@ impl<'d> Reader<'_, 'd> {
 
 fn kind_of(outer: &Node, placement: Placement<'_>) -> Option<Kind> {
     let has_schema = |fields: &Node| fields.field("parameters").is_some_and(sniff::is_schema);
+    let has_misspelt_schema =
+        || outer.members().iter().any(|it| is_one_keystroke_from(&it.key, "parameters") && sniff::is_schema(&it.value));
     let (nested, is_named) = (object_field(outer, "function"), outer.field("name").is_some());
     // Contract ABIs and API listings also have entries of type `function`, but no schema.
     let is_among_tools = placement.is_in_request || placement.namespace.is_some();
     let is_function = match outer.text_field("type") {
-        Some("function") => nested.is_some() || is_among_tools || has_schema(outer) || outer.field("strict").is_some(),
+        Some("function") => {
+            let is_flat = has_schema(outer) || outer.field("strict").is_some();
+            nested.is_some() || is_among_tools || is_flat || is_named && has_misspelt_schema()
+        }
         Some("custom") => {
             let is_tool = is_among_tools || placement.needs_type && has_any(outer, &["name", "custom"]);
             return is_tool.then_some(Kind::Custom);
@@ -65,7 +71,11 @@ fn kind_of(outer: &Node, placement: Placement<'_>) -> Option<Kind> {
             let is_run_by_client = outer.text_field("execution") == Some("client") || has_schema(outer);
             return is_run_by_client.then_some(Kind::ToolSearch);
         }
-        Some(_) => placement.is_in_request && (nested.is_some() || is_named && has_schema(outer)),
+        Some(_) if placement.is_in_request => nested.is_some() || is_named && has_schema(outer),
+        Some(written) => {
+            let fields = nested.unwrap_or(outer);
+            fields.field("name").is_some() && is_slip_for(written, "function") && has_schema(fields)
+        }
         None if is_named && object_field(outer, "inputSchema").is_some() => return Some(Kind::Mcp),
         None => {
             // Programs often list the names of their tools in a file that is no request.

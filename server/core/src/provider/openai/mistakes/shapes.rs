@@ -3,7 +3,9 @@
 use super::prelude::*;
 use crate::provider::Holder;
 use crate::provider::openai::changes::{self, FORMAT_FIELDS};
+use crate::provider::openai::envelope::misspelt_type_key;
 use crate::schema::sniff;
+use crate::schema::spelling::is_one_keystroke_from;
 use crate::schema::vocabulary::DEFINITIONS;
 
 /// Whether there is enough of a format or a tool to check its fields.
@@ -74,6 +76,12 @@ fn check_type(holder: &Placed<'_>, mistakes: &mut Vec<Mistake>) {
     let nesting = if must_nest { format!(", and move the other fields into `{key}`") } else { String::new() };
     let fix = EnvelopeFix::new(format!("Write `\"type\": \"{key}\"`{nesting}"), change);
     match holder.outer.get(Type) {
+        None if let Some(member) = misspelt_type_key(holder.outer) => {
+            wrong(mistakes, member.key_span, format!("the {noun} has no `type`, but has {}", Quoted(&member.key)))
+                .advise("did you mean `type`?")
+                .api_misses(Parameter::outer(holder).then("type"))
+                .suggest(EnvelopeFix::new("Change it to `type`", changes::respell_type_key))
+        }
         None => wrong(mistakes, holder.outer.span, format!("the {noun} has no `type`"))
             .advise(format!("add `\"type\": \"{key}\"`{nesting}"))
             .api_misses(Parameter::outer(holder).then("type"))
@@ -126,7 +134,8 @@ fn clashing_field<'d>(holder: &Holder<'d>) -> Option<&'d Member> {
 pub fn stray_schema<'d>(holder: &Holder<'d>) -> Option<&'d Member> {
     let keys = ["parameters", "input_schema", "inputSchema", "schema", "arguments", "params"];
     let mut members = holder.node.members().iter().chain(holder.outer.members());
-    members.find(|member| holder.schema().is_none() && keys.contains(&&*member.key) && member.value.is_object())
+    let is_for_schema = |key: &str| keys.contains(&key) || is_one_keystroke_from(key, "parameters");
+    members.find(|member| holder.schema().is_none() && member.value.is_object() && is_for_schema(&member.key))
 }
 
 fn check_schema_key(holder: &Placed<'_>, mistakes: &mut Vec<Mistake>) {
