@@ -196,6 +196,7 @@ fn a_schema_that_other_data_replaces_goes_quiet() {
         r#"{"type": "object", "id": 7, "x": 1, "y": 2}"#,
         r#"{"name": "form", "required": ["a"], "tool": "saw"}"#,
         r#"{"$schema": "https://example.com/config", "type": "object"}"#,
+        r#"{"type": "string", "value": "hello"}"#,
         "[1, 2]",
         "{}",
     ] {

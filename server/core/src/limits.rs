@@ -96,8 +96,10 @@ pub(crate) const DEEPEST_CONTRADICTION: usize = 4;
 /// finding has its plain advice.
 pub(crate) const MOST_NAMES_GUESSED: usize = 16;
 pub(crate) const MOST_DEFINITIONS_GUESSED: usize = 500;
-/// The corrections tried on a document that has just ceased to look like a schema. Then it is taken for data.
+/// The corrections tried on a document that has just ceased to look like a schema, and the levels searched for
+/// them. Then it is taken for data.
 pub(crate) const MOST_SLIPS_TRIED: usize = 64;
+pub(crate) const DEEPEST_SLIP: usize = 6;
 
 // Past these, the same answer takes more work.
 

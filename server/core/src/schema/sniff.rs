@@ -44,12 +44,12 @@ pub fn is_schema(node: &Node) -> bool {
 
 /// A weaker test, for a text that was a schema before its last edit.
 pub fn resembles_schema(node: &Node) -> bool {
-    let foreign = node.members().iter().filter(|member| is_foreign(member) && likely_keyword(member).is_none()).count();
+    let is_slip = |member: &Member| likely_keyword(member).is_some() || is_slip_for(&member.key, Properties.name());
     let is_typed = Types::declared(node).is_some();
     if follows_another_schema(node) {
         return is_typed && declares_properties(node);
     }
-    is_typed && foreign <= 1 || declares_properties(node) && foreign == 0
+    (is_typed || declares_properties(node)) && node.members().iter().all(|it| !is_foreign(it) || is_slip(it))
 }
 
 fn declares_properties(node: &Node) -> bool {

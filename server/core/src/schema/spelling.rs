@@ -23,9 +23,9 @@ pub fn misspellings(node: &Node) -> impl Iterator<Item = (&Member, Keyword)> {
 pub fn likely_keyword(member: &Member) -> Option<Keyword> {
     thread_local!(static VERDICTS: RefCell<FxHashMap<LeanStr, Option<Keyword>>> = RefCell::default());
     // `_schema` switches the keyword off, as below.
-    if member.value.as_str().is_some_and(is_meta_schema)
+    if is_one_keystroke_from(&member.key, MetaSchema.name())
         && !member.key.starts_with(['_', '@', '/'])
-        && is_one_keystroke_from(&member.key, MetaSchema.name())
+        && member.value.as_str().is_some_and(is_meta_schema)
     {
         return Some(MetaSchema);
     }
@@ -82,8 +82,13 @@ pub fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
 
 /// Whether it is another spelling of `meant`: in another case, or with one letter wrong, added, lost or swapped.
 pub fn is_one_keystroke_from(written: &str, meant: &str) -> bool {
-    written != meant
-        && written.len().abs_diff(meant.len()) <= 3
+    let is_same = |one: Option<u8>, other: Option<u8>| one.zip(other).is_some_and(|(a, b)| a.eq_ignore_ascii_case(&b));
+    // One keystroke spares one of the two ends, which settles it for nearly every word at no cost.
+    let shares_an_end = is_same(written.bytes().next(), meant.bytes().next())
+        || is_same(written.bytes().next_back(), meant.bytes().next_back());
+    shares_an_end
+        && written != meant
+        && written.chars().count().abs_diff(meant.len()) <= 1
         && strsim::osa_distance(&written.to_ascii_lowercase(), &meant.to_ascii_lowercase()) <= 1
 }
 
@@ -95,7 +100,10 @@ pub fn is_slip_for(written: &str, meant: &str) -> bool {
 /// The draft's URI that a `$schema` misses by one keystroke. Its scheme and its final `#` are free.
 pub fn likely_draft(uri: &str) -> Option<&'static str> {
     use Dialect::*;
-    let bare = |uri: &'_ str| uri.strip_suffix('#').unwrap_or(uri).replacen("https:", "http:", 1);
+    if !uri.contains("draft") && !uri.contains("json-schema") {
+        return None;
+    }
+    let bare = |uri: &str| uri.strip_suffix('#').unwrap_or(uri).replacen("https:", "http:", 1);
     let (written, drafts) = (bare(uri), [Draft2020, Draft2019, Draft7, Draft6, Draft4].map(Dialect::uri));
     let is_real = written == "http://json-schema.org/draft-03/schema" || drafts.iter().any(|it| bare(it) == written);
     let is_near = |draft: &&str| is_one_keystroke_from(uri, draft) || is_one_keystroke_from(&written, &bare(draft));

@@ -235,14 +235,23 @@ impl Menu<'_> {
             0 | 1 => String::new(),
             count => format!(" (hides {count} findings)"),
         };
-        let title = format!("Ignore {} {}{count}", Quoted(finding.rule.code), place_in_words(analysis, file, extent));
+        let title = format!(
+            "Ignore {} {}{count}",
+            Quoted(finding.rule.code),
+            place_in_words(analysis, file, extent, finding.at)
+        );
         self.add(&title, CodeActionKind::QUICKFIX, Some(finding), Job::Suppress(Key::of(finding)), None);
     }
 }
 
-/// Where a directive that covers `extent` applies.
-fn place_in_words(analysis: &Analysis, file: &ParsedFile, extent: Span) -> String {
-    let steps = Vec::from_iter(pointer::descend(&file.root, extent));
+/// Where a directive applies that covers `extent` for the sake of the finding `at`.
+fn place_in_words(analysis: &Analysis, file: &ParsedFile, extent: Span, at: Span) -> String {
+    // In YAML a mapping of one key has that key's extent, so the extent alone does not tell the way down.
+    let covers = |step: &Step<'_>| match step {
+        Step::Member(member) => member.span().contains(extent),
+        Step::Element(_, element) => element.span.contains(extent),
+    };
+    let steps = Vec::from_iter(pointer::descend(&file.root, at).take_while(covers));
     let node = steps.last().map_or(&file.root, |step| step.node());
     let name = |key: &str| Quoted(&shorten(key, 40)).to_string();
     match &steps[..] {

@@ -1,6 +1,8 @@
 //! Finds the one misspelt word that keeps a document from being taken for a schema.
 
-use crate::limits::MOST_SLIPS_TRIED;
+use std::collections::VecDeque;
+
+use crate::limits::{DEEPEST_SLIP, MOST_SLIPS_TRIED};
 use crate::provider::Contents;
 use crate::schema::sniff::is_schema;
 use crate::schema::spelling::is_one_keystroke_from;
@@ -22,16 +24,17 @@ pub struct Slip {
 
 /// It tries each likely correction, so only a document that would then hold a schema has one.
 pub fn hiding_slip(file: &ParsedFile) -> Option<Slip> {
-    let mut pending = std::collections::VecDeque::from([&file.root]);
+    let mut pending = VecDeque::from([(&file.root, 0)]);
     let mut tries = 0..MOST_SLIPS_TRIED;
-    while let Some(node) = pending.pop_front() {
-        pending.extend(node.children().filter(|child| child.is_container()));
+    while let Some((node, depth)) = pending.pop_front() {
+        let inner = node.children().filter(|child| child.is_container() && depth < DEEPEST_SLIP);
+        pending.extend(inner.map(|child| (child, depth + 1)));
         for (index, member) in node.members().iter().enumerate() {
             for (at, written, meant, mended) in corrections(member) {
                 tries.next()?;
                 let mut root = file.root.clone();
                 pointer::get_mut(&mut root, &pointer::to(&file.root, node.span))?
-                    .edit_members(|members| members.get_mut(index).map(|slot| *slot = mended))?;
+                    .edit_members(|members| members[index] = mended);
                 if !Contents::of_tree(&root, file.notation, false).is_empty() {
                     return Some(Slip { at, written: written.to_owned(), meant, is_in_bare_schema: is_schema(&root) });
                 }
