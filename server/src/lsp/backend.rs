@@ -9,7 +9,9 @@ use tower_lsp::{Client, LanguageServer};
 
 use super::documents::Documents;
 use super::handlers::commands::{self, PreviewFiles};
-use super::handlers::{action_edits, as_commands, code_actions, code_fixes, custom, hints, hover, lenses, navigation, preview};
+use super::handlers::{
+    action_edits, as_commands, code_actions, code_fixes, custom, hints, hover, lenses, navigation, preview,
+};
 use super::markdown::without_links;
 use super::revision::Revision;
 use super::transport::uris;
@@ -66,6 +68,10 @@ impl Backend {
 
     pub async fn decode(&self, params: custom::Params) -> Result<Option<Json>> {
         self.custom(params, custom::decode).await
+    }
+
+    pub async fn safe_fixes(&self, params: custom::Params) -> Result<Option<Json>> {
+        self.custom(params, custom::safe_fixes).await
     }
 
     fn look_at_disk(&self) {

@@ -323,7 +323,13 @@ impl Documents {
         let configs =
             path.iter().flat_map(|path| path.ancestors().skip(1)).map(|folder| folder.join(config::FILE_NAME));
         let dependencies = analysis.into_iter().flat_map(|analysis| analysis.dependencies.iter().cloned());
-        let watched = configs.chain(dependencies).map(Stamp::of).collect();
+        let of_models =
+            revision.kind.program().into_iter().flat_map(|it| revision.workspace.files_of_model_sources(it));
+        let watched = configs
+            .chain(dependencies)
+            .chain(of_models.filter(|file| Some(file) != path.as_ref()))
+            .map(Stamp::of)
+            .collect();
         let is_data = matches!(revision.kind, Kind::Data(_));
         let is_part_of_source = path.is_some_and(|path| is_data && revision.workspace.is_part_of_source(&path));
         if let Some(open) = self.state().open.get_mut(&revision.uri) {

@@ -54,6 +54,7 @@ pub fn serve(profile: Option<&'static Profile>, client_process: Option<i32>) -> 
     .custom_method("schema-lsp/convert", Backend::convert)
     .custom_method("schema-lsp/decode", Backend::decode)
     .custom_method("schema-lsp/status", Backend::status)
+    .custom_method("schema-lsp/safeFixes", Backend::safe_fixes)
     .finish();
     publisher::start(&service.inner().documents).map_err(cannot_start)?;
     let was_shut_down = runtime.block_on(transport::serve(service, socket, outbox, client_process));

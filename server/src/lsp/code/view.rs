@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use schema_lsp_code::{CodeFinding, Index, Location, Sent, Site, Unread};
-use schema_lsp_core::rules::project::INVALID_CONFIG;
+use schema_lsp_core::rules::project::{INVALID_CONFIG, STALE_GENERATED};
 use schema_lsp_core::rules::{Finding, Severity};
 use schema_lsp_core::syntax::Span;
 use tower_lsp::lsp_types::{self, Url};
@@ -58,13 +58,27 @@ impl CodeView {
             project,
             uris,
         };
-        if report.sites.is_empty() || workspace.settings_of_code(path).is_excluded {
-            return view;
+        if !report.sites.is_empty() && !workspace.settings_of_code(path).is_excluded {
+            view.schemas = schemas_of(report.sites, path);
+            view.findings.extend(view.config_error(workspace));
+            view.findings.extend(report.findings.into_iter().filter_map(|found| workspace.configured(found)));
         }
-        view.schemas = schemas_of(report.sites, path);
-        view.findings.extend(view.config_error(workspace));
-        view.findings.extend(report.findings.into_iter().filter_map(|found| workspace.configured(found)));
+        if view.fault.is_none() {
+            view.add_findings_of_sources(workspace);
+        }
         view
+    }
+
+    /// Those of the models that `[generate]` lists.
+    fn add_findings_of_sources(&mut self, workspace: &Workspace) {
+        for mut found in workspace.findings_of_model_sources(&self.path) {
+            found.location.path.clone_from(&self.path);
+            let is_same =
+                |other: &CodeFinding| other.location.is(&found.location) && other.finding.rule == found.finding.rule;
+            if *found.finding.rule == STALE_GENERATED || !self.findings.iter().any(is_same) {
+                self.findings.push(found);
+            }
+        }
     }
 
     fn config_error(&self, workspace: &Workspace) -> Option<CodeFinding> {

@@ -23,7 +23,7 @@ use schema_lsp_core::syntax::{Notation, ParsedFile, Quoted, Span, shorten};
 
 const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.schema-lsp");
 const MAKE_COMPATIBLE: CodeActionKind = CodeActionKind::new("refactor.rewrite.schema-lsp");
-const PREVIEW: CodeActionKind = CodeActionKind::new("source.preview.schema-lsp");
+pub(super) const PREVIEW: CodeActionKind = CodeActionKind::new("source.preview.schema-lsp");
 pub const KINDS: [CodeActionKind; 4] = [CodeActionKind::QUICKFIX, FIX_ALL, MAKE_COMPATIBLE, PREVIEW];
 
 /// Each action is run for its title, so a large selection gets them for its first findings only.
@@ -198,7 +198,7 @@ impl Menu<'_> {
             && !analysis.settings.is_source()
             && analysis.input.notation != Notation::JsonLines
             && analysis.input.path.as_ref().is_some_and(may_be_source)
-            && self.revision.conversions().iter().all(|(_, conversion)| conversion.is_ok())
+            && self.revision.entries().iter().flat_map(|entry| entry.read()).all(|subject| subject.converted().is_ok())
         {
             self.add_command(setup::SETUP_TITLE, commands::GENERATE, finding);
         }

@@ -20,7 +20,8 @@ pub fn offer(revision: &Revision, code: &CodeView, params: &CodeActionParams) ->
         // A finding is on its field's name, and the cursor is as likely to be on the type.
         let lines = params.range.start.line..=params.range.end.line;
         let line_of = |found: &CodeFinding| revision.buffer.position(found.location.range.start as u32).line;
-        let findings: Vec<_> = code.own_findings().filter(|it| lines.contains(&line_of(it))).take(MOST_FINDINGS).collect();
+        let findings: Vec<_> =
+            code.own_findings().filter(|it| lines.contains(&line_of(it))).take(MOST_FINDINGS).collect();
         actions.extend(findings.iter().flat_map(|found| fixes(revision, code, found)));
         actions.extend(findings.iter().filter_map(|found| suppression(revision, code, found)));
         // One edit may mend two findings on a field.

@@ -33,13 +33,14 @@ pub fn on(revision: &Revision, command: &str, title: &str) -> Command {
 
 pub fn run(command: &str, revision: &Revision, files: &PreviewFiles) -> Result<Done, String> {
     if command == OPEN_PREVIEW {
-        let analysis = revision.analysis().ok_or("that document holds no schema")?;
+        revision.profile().ok_or("that document holds no schema")?;
         let folder = files
             .0
             .get_or_init(private_folder)
             .as_ref()
             .map_err(|error| format!("cannot write the preview: {error}"))?;
-        let name = analysis.input.name.replace(|c: char| !c.is_alphanumeric() && !"._-".contains(c), "_");
+        let name = path_of(&revision.uri).map_or(revision.uri.to_string(), |path| revision.workspace.display(&path));
+        let name = name.replace(|c: char| !c.is_alphanumeric() && !"._-".contains(c), "_");
         let path = writes::write_scratch(folder, &format!("{name}.preview.txt"), &custom::preview_text(revision))
             .map_err(|error| format!("cannot write the preview: {error}"))?;
         return Url::from_file_path(path).map(Done::Show).map_err(|()| "cannot name the preview's file".to_owned());

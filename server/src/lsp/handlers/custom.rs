@@ -119,6 +119,13 @@ pub fn decode(revision: &Revision, params: &Params) -> Option<Json> {
     })
 }
 
+pub fn safe_fixes(revision: &Revision, _: &Params) -> Option<Json> {
+    Some(match super::action_edits::safe_fixes(revision) {
+        Ok(edit) => json!({ "edit": edit }),
+        Err(reason) => json!({ "reason": reason }),
+    })
+}
+
 pub fn preview_text(revision: &Revision) -> String {
     super::preview::text(revision)
 }

@@ -61,7 +61,8 @@ fn preview_of(entry: &Entry<'_>) -> Result<(Preview<Located>, Vec<Line>), Vec<Li
         // The envelope that the SDK puts around it is written nowhere.
         let envelope = std::mem::take(&mut preview.pointer);
         let pointers = preview.reshapes.iter_mut().map(|it| &mut it.pointer);
-        for pointer in pointers.chain(preview.residuals.iter_mut().map(|it| &mut it.pointer)) {
+        let pointers = pointers.chain(preview.residuals.iter_mut().map(|it| &mut it.pointer));
+        for pointer in pointers.chain(preview.emptied.iter_mut().map(|it| &mut it.pointer)) {
             *pointer = pointer.strip_prefix(&envelope).unwrap_or(pointer).to_owned();
         }
     }
