@@ -198,7 +198,7 @@ impl Menu<'_> {
             && !analysis.settings.is_source()
             && analysis.input.notation != Notation::JsonLines
             && analysis.input.path.as_ref().is_some_and(may_be_source)
-            && self.revision.conversions().iter().all(|(_, conversion)| conversion.is_ok())
+            && self.revision.entries().iter().flat_map(|entry| entry.read()).all(|subject| subject.converted().is_ok())
         {
             self.add_command(setup::SETUP_TITLE, commands::GENERATE, finding);
         }
