@@ -264,3 +264,39 @@ fn ignoring_says_where_it_applies_and_how_much_it_hides() {
         assert_eq!(before - codes(&after).len(), hidden, "{words}");
     }
 }
+
+#[test]
+fn safe_fixes_give_an_edit_or_the_true_reason_why_there_is_none() {
+    let unique = r#"{"type": "array", "items": {"type": "string"}, "uniqueItems": true}"#;
+    let two_unsafe = holding(&format!(r#"{{"type": "array", "items": {unique}, "uniqueItems": true}}"#));
+    let one_of = holding(r#"{"oneOf": [{"type": "string"}, {"type": "integer"}]}"#);
+    let project = Project::new(&[
+        ("schema-lsp.toml", "[generate]\n'source.json' = 'out.json'"),
+        ("source.json", &holding(r#"{"$ref": "part.json"}"#)),
+        ("bad/schema-lsp.toml", "rule = 1"),
+        ("user.json", r#"{"allOf": [{"$ref": "base.json"}, {"properties": {"b": {"type": "string"}}}]}"#),
+        ("pointing.json", &holding(r#"{"$ref": "target.json#/properties/a/oneOf/0"}"#)),
+    ]);
+    let mut client = Client::start(&project, json!({}));
+    for (name, text, reason) in [
+        ("clean.json", CLEAN, "Nothing in this file is refused"),
+        ("one.json", &holding(unique), "The one finding has no safe fix"),
+        ("two.json", &two_unsafe, "The 2 findings have no safe fix"),
+        ("broken.json", &OPEN[..OPEN.len() - 1], "The text does not parse"),
+        ("data.json", "[1]", "Safe fixes are for schemas"),
+        ("a.yaml", OPEN, "YAML is never edited"),
+        ("part.json", OPEN, "A source refers to this file"),
+        ("out.json", OPEN, "This is a provider file"),
+        ("source.json", OPEN, "This file is a source"),
+        ("bad/a.json", OPEN, "Nothing is fixed while the config has an error"),
+        ("base.json", OPEN, "Another file depends on this one"),
+        ("target.json", &one_of, "Another file refers to #/properties/a/oneOf/0"),
+    ] {
+        project.write(name, text);
+        client.open(name, text);
+        let answer = client.ask("schema-lsp/safeFixes", name, json!({}));
+        assert!(answer["reason"].as_str().is_some_and(|said| said.starts_with(reason)), "{name}: {answer}");
+    }
+    client.open("open.json", OPEN);
+    assert_eq!(apply_edit(OPEN, &client.ask("schema-lsp/safeFixes", "open.json", json!({}))), CLEAN);
+}

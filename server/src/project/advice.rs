@@ -6,7 +6,7 @@ pub(super) const RUN_FIX: &str = "run `schema-lsp --check --fix`";
 pub(super) const USE_QUICK_FIX: &str = "generate it with the quick fix";
 
 /// Each advice that names a command, with what an editor says instead.
-const IN_EDITOR: [(&str, &str); 9] = [
+const IN_EDITOR: [(&str, &str); 8] = [
     (RUN_FIX, USE_QUICK_FIX),
     ("use `schema-lsp convert`", "keep the schema in a file of its own"),
     ("`schema-lsp explain` lists them", "use the code that a finding shows"),
@@ -15,7 +15,6 @@ const IN_EDITOR: [(&str, &str); 9] = [
     ("`schema-lsp convert --as chat-tool` makes a function of it", "write it as a function, with `parameters`"),
     ("`convert --python` runs the code", "a source is read and never run, so spell it out"),
     ("`convert --zod` runs the code", "a source is read and never run, so spell it out"),
-    ("`schema-lsp --check` lists them all", "the rest appear as these are mended"),
 ];
 
 pub fn in_editor(message: &str) -> String {

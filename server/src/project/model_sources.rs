@@ -53,7 +53,6 @@ impl Workspace {
 
     /// What an editor shows in a Python or TypeScript file about the listed models that are written in it, wholly
     /// or in part: that a provider file is stale, or why it cannot be generated.
-    #[allow(dead_code)]
     pub fn findings_of_model_sources(&self, file: &Path) -> Vec<CodeFinding> {
         let (mut texts, mut shown) = (CurrentTexts::default(), Vec::new());
         for listed in self.models_around(file) {
@@ -75,7 +74,6 @@ impl Workspace {
     }
 
     /// The files whose change can change [`Self::findings_of_model_sources`].
-    #[allow(dead_code)]
     pub fn files_of_model_sources(&self, file: &Path) -> Vec<PathBuf> {
         let (mut texts, mut files) = (CurrentTexts::default(), Vec::new());
         for listed in self.models_around(file) {

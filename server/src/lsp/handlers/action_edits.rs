@@ -90,7 +90,6 @@ pub(super) fn run(revision: &Revision, analysis: &Analysis, job: &Job) -> Option
 }
 
 /// All the safe fixes, for somebody who has asked for them. Fails with a sentence that says why there are none.
-#[allow(dead_code)]
 pub fn safe_fixes(revision: &Revision) -> Result<WorkspaceEdit, String> {
     fix_safely(revision, true).map(|fixed| workspace_edit(revision, &fixed.edits))
 }
