@@ -65,7 +65,7 @@ impl Workspace {
             for found in review.in_code.iter().filter(is_fault) {
                 let stand_in = || review.places.iter().find(|place| is_stale(found) && is_here(place));
                 if let Some(location) = Some(&found.location).filter(|location| is_here(location)).or_else(stand_in) {
-                    shown.push(CodeFinding { location: location.clone(), ..found.clone() });
+                    shown.push_mut(found.clone()).location = location.clone();
                 }
             }
         }
