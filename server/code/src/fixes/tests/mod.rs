@@ -1,5 +1,6 @@
 //! Each fix by example. Every result must parse, and must have lost its finding.
 
+mod every_json_fix;
 mod literals;
 mod pydantic;
 mod suppression;
