@@ -9,7 +9,7 @@ use crate::eval::Value;
 use crate::fixes::CodeFix;
 use crate::fixes::source::{Source, insertion, named, replacement};
 use crate::generators::pydantic::{ClassKind, union_members};
-use crate::program::{ExprId, ExprKind, ParameterKind};
+use crate::program::{ExprId, ExprKind, Operator, ParameterKind};
 use crate::reader::Reader;
 
 pub fn require<'a>(source: Source<'_, 'a>, field: &Field<'a>) -> Option<CodeFix> {
@@ -75,10 +75,12 @@ fn admit_none(source: Source<'_, '_>, field: &Field<'_>, outer: ExprId, draft: &
     if union_members(&reader, source.value(inner)).iter().any(|member| matches!(member, Value::Null)) {
         return Some(());
     }
-    let (span, text) = (source.span(inner), &source.module.text);
+    let span = source.span(inner);
+    // Only a file that has `|` is known to run on a Python that has it.
+    let has_pipes = source.module.exprs.iter().any(|expr| matches!(expr.kind, ExprKind::Binary(Operator::Pipe, ..)));
     // A quoted name has no `|`.
     let is_quoted = matches!(source.kind(inner), ExprKind::Quoted(..));
-    let edit = if is_quoted || text.contains("Optional[") && !text.contains("| None") {
+    let edit = if is_quoted || !has_pipes {
         replacement(span, format!("{}[{}]", draft.name("typing", "Optional")?, source.text(span)))
     } else {
         insertion(span.end, " | None")

@@ -122,7 +122,7 @@ fn describe<'a>(source: Source<'_, 'a>, field: &Field<'a>, sentence: &str, draft
             listing.push(&format!("{function}({argument})"));
             draft.edits.extend(listing.edits(source));
         }
-        (None, Some(value)) if is_model => {
+        (None, Some(value)) if is_model && field.settings(source).is_empty() => {
             let span = source.span(value);
             draft.edits.extend([
                 insertion(span.start, format!("{function}(default=")),

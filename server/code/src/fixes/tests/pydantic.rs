@@ -320,15 +320,15 @@ fn a_set_becomes_a_list_and_any_value_a_string() {
 fn a_default_goes() {
     let (frame, rule) = (Frame { before: IMPORTS, ..RAW }, "optional-property");
     frame.fixes(rule, &field("a: int | None = None"), &field("a: int | None"));
-    frame.fixes(rule, &field("a: int = None"), &field("a: int | None"));
-    frame.fixes(rule, &field("a: int = None\n    b: Optional[int]"), &field("a: Optional[int]\n    b: Optional[int]"));
+    frame.fixes(rule, &field("a: int = None\n    b: int | str"), &field("a: int | None\n    b: int | str"));
+    frame.fixes(rule, &field("a: int = None"), &field("a: Optional[int]"));
     frame.fixes(rule, &field("a: Annotated[int, Field(default=5, ge=0)]"), &field("a: Annotated[int, Field(ge=0)]"));
     let title = frame.fixes(rule, &field("a: int = Field(5, ge=0)"), &field("a: int = Field(ge=0)"));
     assert_eq!(title, "Require it, without its default (drops the default)");
     frame.fixes(
         rule,
         "class Row(TypedDict):\n    a: NotRequired[int]\nclass M(BaseModel):\n    row: Row",
-        "class Row(TypedDict):\n    a: int | None\nclass M(BaseModel):\n    row: Row",
+        "class Row(TypedDict):\n    a: Optional[int]\nclass M(BaseModel):\n    row: Row",
     );
 }
 

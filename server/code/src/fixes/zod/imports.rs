@@ -16,7 +16,9 @@ pub fn with_imports(source: Source<'_, '_>, edits: Vec<Edit>) -> Option<Vec<Edit
     let edits = in_order(edits)?;
     let specifiers = source.module.expressions().filter_map(|(id, expr)| match expr.kind {
         ExprKind::Attribute(module, ref name) if matches!(source.kind(module), ExprKind::Import(_)) => {
-            (!matches!(name.as_str(), "z" | "default") && is_zod(source.value(id))).then_some(expr.span)
+            let is_function = name.starts_with(char::is_lowercase)
+                && !matches!(name.as_str(), "z" | "default" | "infer" | "input" | "output");
+            (is_function && is_zod(source.value(id))).then_some(expr.span)
         }
         _ => None,
     });
@@ -43,7 +45,8 @@ pub fn with_imports(source: Source<'_, '_>, edits: Vec<Edit>) -> Option<Vec<Edit
     let mut listing = Listing::new(source, braces, neighbours.map(|(_, specifier)| specifier.span));
     specifiers.iter().copied().filter(is_left_unused).for_each(|specifier| listing.remove(specifier));
     missing.iter().for_each(|name| listing.insert_in_order(name));
-    (!listing.is_empty()).then(|| [listing.edits(source), edits].concat())
+    let is_import_list = !source.text(braces).contains(['(', ';', '=']);
+    (is_import_list && !listing.is_empty()).then(|| [listing.edits(source), edits].concat())
 }
 
 fn unbound_uses(module: &Module, wanted: &str) -> usize {
