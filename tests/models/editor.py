@@ -65,7 +65,7 @@ def editor_in(project: Project) -> Iterator[Editor]:
 
 
 def apply_quick_fix(project: Project, name: str, rule: str) -> None:
-    """Takes the first action for the rule's first finding. The file must be ASCII."""
+    """Takes the first action at the rule's first finding. The file must be ASCII."""
     path = project.root / name
     uri, text = path.as_uri(), path.read_text(encoding="ascii")
     with editor_in(project) as editor:
@@ -75,8 +75,7 @@ def apply_quick_fix(project: Project, name: str, rule: str) -> None:
         diagnostic = next(it for it in editor.diagnostics(uri) if it["code"] == rule)
         context = {"diagnostics": [diagnostic], "only": ["quickfix"]}
         params = {"textDocument": {"uri": uri}, "range": diagnostic["range"], "context": context}
-        actions = editor.request("textDocument/codeAction", params)
-    action = next(it for it in actions if any(fixed["code"] == rule for fixed in it.get("diagnostics", [])))
+        action = editor.request("textDocument/codeAction", params)[0]
     assert not action["title"].startswith("Ignore"), action["title"]
     lines = text.splitlines(keepends=True)
 
