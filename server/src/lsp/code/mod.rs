@@ -41,10 +41,12 @@ pub struct OpenProgram {
     pub text: Rope,
 }
 
+/// The root and the default profile, since two of the editor's folders may be in one repository.
+type Key = (PathBuf, Option<&'static str>);
+
 pub struct Projects {
     editor: Weak<dyn Editor>,
-    /// By root and default profile, since two of the editor's folders may be in one repository.
-    live: Mutex<FxHashMap<(PathBuf, Option<&'static str>), Arc<LiveProject>>>,
+    live: Mutex<FxHashMap<Key, Arc<LiveProject>>>,
     /// Wakes the thread that looks at the disk, which starts with the first project.
     watcher: OnceLock<SyncSender<()>>,
 }

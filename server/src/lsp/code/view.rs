@@ -13,8 +13,8 @@ use tower_lsp::lsp_types::{self, Url};
 use super::live::{LiveProject, Update};
 use crate::lsp::positions::{Buffer, Change};
 use crate::lsp::revision::Revision;
-use crate::project::Workspace;
 use crate::project::config::ConfigError;
+use crate::project::{Workspace, advice};
 
 pub struct CodeView {
     pub path: PathBuf,
@@ -62,6 +62,7 @@ impl CodeView {
             view.schemas = schemas_of(report.sites, path);
             view.findings.extend(view.config_error(workspace));
             view.findings.extend(report.findings.into_iter().filter_map(|found| workspace.configured(found)));
+            view.findings.iter_mut().for_each(|found| advice::reword_for_editor(&mut found.finding));
         }
         if view.fault.is_none() {
             view.add_findings_of_sources(workspace);

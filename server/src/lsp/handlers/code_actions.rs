@@ -23,7 +23,7 @@ use schema_lsp_core::syntax::{Notation, ParsedFile, Quoted, Span, shorten};
 
 const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.schema-lsp");
 const MAKE_COMPATIBLE: CodeActionKind = CodeActionKind::new("refactor.rewrite.schema-lsp");
-pub(super) const PREVIEW: CodeActionKind = CodeActionKind::new("source.preview.schema-lsp");
+const PREVIEW: CodeActionKind = CodeActionKind::new("source.preview.schema-lsp");
 pub const KINDS: [CodeActionKind; 4] = [CodeActionKind::QUICKFIX, FIX_ALL, MAKE_COMPATIBLE, PREVIEW];
 
 /// Each action is run for its title, so a large selection gets them for its first findings only.
@@ -53,12 +53,15 @@ pub fn offer(revision: &Revision, params: &CodeActionParams) -> CodeActionRespon
         menu.add_whole_file_fixes(is_asked, trigger == Some(CodeActionTriggerKind::AUTOMATIC));
     }
     findings.iter().for_each(|finding| menu.add_suppression(finding));
-    if revision.client.lacks_lenses && menu.wants(&PREVIEW) {
-        let title = "Open the preview";
-        let command = Some(commands::on(revision, commands::OPEN_PREVIEW, title));
-        menu.actions.push(CodeAction { command, ..menu.action(title.to_owned(), PREVIEW, None) });
-    }
+    menu.actions.extend(way_to_preview(revision, only));
     menu.actions.into_iter().map(Into::into).collect()
+}
+
+/// For a client that has no lens to open it with.
+pub(super) fn way_to_preview(revision: &Revision, only: Option<&[CodeActionKind]>) -> Option<CodeAction> {
+    let title = (revision.client.lacks_lenses && super::is_wanted(&PREVIEW, only)).then_some("Open the preview")?;
+    let command = Some(commands::on(revision, commands::OPEN_PREVIEW, title));
+    Some(CodeAction { title: title.to_owned(), kind: Some(PREVIEW), command, ..Default::default() })
 }
 
 struct Menu<'a> {
@@ -73,19 +76,11 @@ struct Menu<'a> {
 
 impl Menu<'_> {
     fn wants(&self, kind: &CodeActionKind) -> bool {
-        let covers = |wanted: &CodeActionKind| {
-            kind.as_str()
-                .strip_prefix(wanted.as_str())
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with('.') || wanted.as_str().is_empty())
-        };
-        self.only.is_none_or(|only| only.iter().any(covers))
+        super::is_wanted(kind, self.only)
     }
 
     fn action(&self, title: String, kind: CodeActionKind, finding: Option<&Finding>) -> CodeAction {
-        let diagnostic = |finding| {
-            let shown = Shown::new(finding, self.analysis.document.as_deref());
-            serde_json::to_value(shown.on_wire(self.revision)).and_then(serde_json::from_value).ok()
-        };
+        let diagnostic = |finding| Shown::new(finding, self.analysis.document.as_deref()).owned(self.revision);
         CodeAction {
             title,
             kind: Some(kind),

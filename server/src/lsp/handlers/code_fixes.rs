@@ -14,9 +14,9 @@ use schema_lsp_core::rules::project::{INVALID_CONFIG, STALE_GENERATED, UNUSED_SU
 const MOST_FINDINGS: usize = 12;
 
 pub fn offer(revision: &Revision, code: &CodeView, params: &CodeActionParams) -> CodeActionResponse {
-    let wants = |kind: &CodeActionKind| super::is_wanted(kind, params.context.only.as_deref());
+    let only = params.context.only.as_deref();
     let mut actions = Vec::new();
-    if code.fault.is_none() && wants(&CodeActionKind::QUICKFIX) {
+    if code.fault.is_none() && super::is_wanted(&CodeActionKind::QUICKFIX, only) {
         // A finding is on its field's name, and the cursor is as likely to be on the type.
         let lines = params.range.start.line..=params.range.end.line;
         let line_of = |found: &CodeFinding| revision.buffer.position(found.location.range.start as u32).line;
@@ -32,12 +32,7 @@ pub fn offer(revision: &Revision, code: &CodeView, params: &CodeActionParams) ->
             is_new
         });
     }
-    if revision.client.lacks_lenses && !code.schemas.is_empty() && wants(&super::code_actions::PREVIEW) {
-        let title = "Open the preview";
-        let command = Some(commands::on(revision, commands::OPEN_PREVIEW, title));
-        let kind = Some(super::code_actions::PREVIEW);
-        actions.push(CodeAction { title: title.to_owned(), kind, command, ..Default::default() });
-    }
+    actions.extend(super::code_actions::way_to_preview(revision, only).filter(|_| !code.schemas.is_empty()));
     actions.into_iter().map(Into::into).collect()
 }
 

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use tempfile::TempDir;
 use tower_lsp::lsp_types::{Command, Url};
 
-use super::custom;
+use super::preview;
 use crate::lsp::paths::path_of;
 use crate::lsp::revision::Revision;
 use crate::project::setup::{self, NewSource};
@@ -41,7 +41,7 @@ pub fn run(command: &str, revision: &Revision, files: &PreviewFiles) -> Result<D
             .map_err(|error| format!("cannot write the preview: {error}"))?;
         let name = path_of(&revision.uri).map_or(revision.uri.to_string(), |path| revision.workspace.display(&path));
         let name = name.replace(|c: char| !c.is_alphanumeric() && !"._-".contains(c), "_");
-        let path = writes::write_scratch(folder, &format!("{name}.preview.txt"), &custom::preview_text(revision))
+        let path = writes::write_scratch(folder, &format!("{name}.preview.txt"), &preview::text(revision))
             .map_err(|error| format!("cannot write the preview: {error}"))?;
         return Url::from_file_path(path).map(Done::Show).map_err(|()| "cannot name the preview's file".to_owned());
     }

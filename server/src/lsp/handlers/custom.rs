@@ -125,7 +125,3 @@ pub fn safe_fixes(revision: &Revision, _: &Params) -> Option<Json> {
         Err(reason) => json!({ "reason": reason }),
     })
 }
-
-pub fn preview_text(revision: &Revision) -> String {
-    super::preview::text(revision)
-}
