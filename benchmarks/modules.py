@@ -24,7 +24,6 @@ from pydantic import BaseModel, Field
 from app.common import Address, Status
 
 client = OpenAI()
-NOTE = "typed here"
 """
 COMMON = """from enum import Enum
 
@@ -49,7 +48,7 @@ def model(name: str, generator: random.Random, *, has_map: bool) -> str:
         for n in range(generator.randint(4, 12))
     ]
     extra = "    scores: dict[str, float]\n" if has_map else ""
-    return f'\n\nclass {name}(BaseModel):\n    """A record."""\n\n{"".join(fields)}{extra}'
+    return f'\n\nclass {name}(BaseModel):\n    """A record, typed here."""\n\n{"".join(fields)}{extra}'
 
 
 def site(name: str) -> str:
@@ -110,7 +109,8 @@ class Typist:
 
     def __init__(self, argv: list[str | Path], file: Path) -> None:
         text, self.uri, self.version = file.read_text(), file.as_uri(), 1
-        before = text[: text.index("typed here")]
+        # In the docstring of a model that is sent, where the module has one.
+        before = text[: text.index("typed here", max(text.find("class Model10("), 0))]
         self.cursor = {"line": before.count("\n"), "character": len(before.rsplit("\n", 1)[-1])}
         self.client = Client(argv)
         root = file.parent.parent.as_uri()
@@ -147,7 +147,7 @@ def diagnostics(setting: Setting) -> None:
         for label, is_faulty, file in projects(setting):
             with (
                 closing(Typist([programs.ours(), "--stdio"], file)) as ours,
-                closing(Typist([programs.ruff(), "server", "--quiet"], file)) as theirs,
+                closing(Typist([programs.ruff(), "server", "--silent"], file)) as theirs,
             ):
                 if bool(ours.count) != is_faulty:
                     raise RuntimeError(f"{label}: {ours.count} diagnostics")

@@ -8,10 +8,11 @@ use rayon::prelude::*;
 use regex::bytes::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::carry;
 use crate::eval::Evaluator;
-use crate::guard::{Batch, FILES_PER_TASK, Guard};
+use crate::guard::{FILES_PER_TASK, Guard, Traced};
 use crate::limits::MOST_ROUTES;
-use crate::program::{ClassId, ExprKind, Key, Language, Module};
+use crate::program::{ClassId, Edit, ExprKind, Key, Language, Module};
 use crate::project::Project;
 use crate::reader::{Gap, Purpose};
 use crate::review::SettingsFor;
@@ -24,7 +25,7 @@ pub struct Work<'w> {
     pub guard: &'w Guard,
     /// The positions of the sources with a new text.
     pub changed: &'w [usize],
-    pub outdated: &'w [Arc<Module>],
+    pub edits: &'w [Edit],
 }
 
 /// One hop from wrappers to their uses. It keeps what it found for the next update.
@@ -49,10 +50,9 @@ struct Caller {
     usages: Vec<(Box<str>, Usage)>,
     /// The sought names that it has a method of which does anything.
     methods: Vec<Box<str>>,
-    /// What `batch` was worked out for.
     steps: Vec<Step>,
-    /// For each step that is a use: its position, and what came of it.
-    batch: Option<Batch<(usize, Option<Arc<Outcome>>)>>,
+    /// For each step: see [`Step::take`].
+    taken: Vec<Traced<Option<Arc<Outcome>>>>,
 }
 
 /// A usage that may be one of an outcome's wrapper.
@@ -83,8 +83,10 @@ impl Round {
 
         let (mut uses, mut further) = (FxHashMap::<*const Outcome, usize>::default(), Vec::new());
         for caller in self.callers.values() {
-            for (step, outcome) in caller.batch.iter().flat_map(|batch| &batch.results) {
-                let count = uses.entry(Arc::as_ptr(&caller.steps[*step].from)).or_default();
+            for (step, outcome) in
+                caller.steps.iter().zip(&caller.taken).filter_map(|(step, it)| Some((step, it.result.as_ref()?)))
+            {
+                let count = uses.entry(Arc::as_ptr(&step.from)).or_default();
                 *count += 1;
                 match outcome.clone() {
                     Some(outcome) if outcome.next.is_some() && *count <= MOST_ROUTES => further.push(outcome),
@@ -110,7 +112,7 @@ impl Round {
         let mut before: FxHashMap<_, _> = positions.iter().filter_map(|it| self.callers.remove_entry(it)).collect();
         for (position, mut caller) in found {
             if let Some(old) = before.remove(&position).filter(|old| Arc::ptr_eq(&old.module, &caller.module)) {
-                (caller.steps, caller.batch) = (old.steps, old.batch);
+                (caller.steps, caller.taken) = (old.steps, old.taken);
             }
             self.callers.insert(position, caller);
         }
@@ -131,18 +133,16 @@ impl Round {
                 steps.extend(outcomes.iter().map(|&from| Step { from: from.clone(), usage, has_rivals }));
             }
             let identity = |step: &Step| (Arc::as_ptr(&step.from), step.has_rivals);
-            let is_current = caller.batch.as_ref().is_some_and(|batch| !batch.rests_on_any(work.outdated))
-                && steps.iter().map(identity).eq(caller.steps.iter().map(identity));
+            let is_current = steps.iter().map(identity).eq(caller.steps.iter().map(identity))
+                && caller.taken.iter_mut().all(|it| carry::through(work.edits, it, Option::as_mut, None));
             if !is_current {
                 caller.steps = steps;
                 stale.push(caller);
             }
         }
-        stale.into_par_iter().with_max_len(1).for_each(|Caller { module, steps, batch, .. }| {
-            let numbered: Vec<_> = steps.iter().enumerate().collect();
-            *batch = Some(work.guard.each(work.project, &module.path, &numbered, |evaluator, &(position, step)| {
-                Some((position, step.take(work, evaluator, module)?.map(Arc::new)))
-            }));
+        stale.into_par_iter().with_max_len(1).for_each(|Caller { module, steps, taken, .. }| {
+            let take = |evaluator: &Evaluator<'_>, step: &Step| Some(step.take(work, evaluator, module)?.map(Arc::new));
+            *taken = work.guard.each(work.project, module, steps, take);
         });
     }
 }
@@ -178,7 +178,7 @@ impl Caller {
         let methods = module.functions.iter().filter(|it| it.class.is_some() && is_sought(&it.name));
         let working = methods.filter(|it| it.exits.iter().any(|exit| exit.value.is_some()));
         let methods = working.map(|it| it.name.as_str().into()).collect();
-        Self { module, usages, methods, steps: Vec::new(), batch: None }
+        Self { module, usages, methods, steps: Vec::new(), taken: Vec::new() }
     }
 }
 

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use schema_lsp_core::stack;
 
 use crate::eval::{Arena, Evaluator};
-use crate::program::Module;
+use crate::program::{Dependency, Edit, Module};
 use crate::project::Project;
 
 /// A few files take most of the time, so the work is cut small enough for an idle thread to take some.
@@ -21,16 +21,20 @@ pub struct Guard {
     crashed: Mutex<BTreeSet<PathBuf>>,
 }
 
-/// What was worked out for the items of one file.
-pub struct Batch<R> {
-    pub results: Vec<R>,
-    /// The results hold for as long as these do.
-    modules: Vec<Arc<Module>>,
+/// What was worked out for one item.
+pub struct Traced<R> {
+    pub result: Option<R>,
+    /// In order. They are also those of the neighbours that shared its evaluator.
+    dependencies: Arc<[Dependency]>,
 }
 
-impl<R> Batch<R> {
-    pub fn rests_on_any(&self, modules: &[Arc<Module>]) -> bool {
-        modules.iter().any(|module| self.modules.binary_search_by_key(&Arc::as_ptr(module), Arc::as_ptr).is_ok())
+impl<R> Traced<R> {
+    pub fn is_ended_by(&self, edit: &Edit) -> bool {
+        edit.ends.iter().any(|ended| self.dependencies.binary_search(ended).is_ok())
+    }
+
+    pub fn uses(&self, module: &Module) -> bool {
+        self.dependencies.binary_search(&module.file.module()).is_ok()
     }
 }
 
@@ -42,29 +46,27 @@ impl Guard {
         })
     }
 
-    /// Neighbours share an evaluator, and so what it has worked out.
+    /// Works on items of one module. Neighbours share an evaluator, and so what it has worked out.
     pub fn each<T: Sync, R: Send>(
         &self,
         project: &Project<'_>,
-        path: &Path,
+        module: &Module,
         items: &[T],
         work: impl Fn(&Evaluator<'_>, &T) -> Option<R> + Sync,
-    ) -> Batch<R> {
+    ) -> Vec<Traced<R>> {
         let run = |chunk: &[T]| {
-            self.run(path, || {
+            let (results, dependencies): (Vec<_>, Vec<_>) = self.run(&module.path, || {
                 let arena = Arena::default();
                 let evaluator = Evaluator::new(project, &arena);
-                let results: Vec<R> = chunk.iter().filter_map(|item| work(&evaluator, item)).collect();
-                drop(evaluator);
-                (results, arena.into_modules())
-            })
+                (chunk.iter().map(|item| work(&evaluator, item)).collect(), evaluator.into_dependencies())
+            });
+            // After a panic there are none of either, and any edit of the module may mend that.
+            let fallback = || BTreeSet::from([module.file.module(), module.file.text()]).into_iter().collect();
+            let dependencies: Arc<[_]> = if results.is_empty() { fallback() } else { dependencies.into() };
+            let results = results.into_iter().chain(std::iter::repeat_with(|| None)).take(chunk.len());
+            results.map(move |result| Traced { result, dependencies: dependencies.clone() })
         };
-        let chunks = items.par_chunks(items.len().div_ceil(TASKS_PER_FILE).max(2));
-        let (results, modules): (Vec<_>, Vec<_>) = chunks.map(run).unzip();
-        let mut modules: Vec<_> = modules.into_iter().flatten().collect();
-        modules.sort_unstable_by_key(Arc::as_ptr);
-        modules.dedup_by_key(|module| Arc::as_ptr(module));
-        Batch { results: results.into_iter().flatten().collect(), modules }
+        items.par_chunks(items.len().div_ceil(TASKS_PER_FILE).max(2)).flat_map_iter(run).collect()
     }
 
     pub fn crashed(&self) -> Vec<PathBuf> {

@@ -10,28 +10,29 @@ use rustc_hash::FxHashSet;
 
 use crate::callers::{Round, Work};
 use crate::eval::Place;
-use crate::guard::{Batch, FILES_PER_TASK, Guard};
-use crate::program::{Language, Module};
+use crate::file_sites::FileSites;
+use crate::guard::{FILES_PER_TASK, Guard};
+use crate::merge;
+use crate::program::{Edit, Module};
 use crate::project::Project;
 use crate::reader::Purpose;
 use crate::report::{CodeFinding, Report, Site, Unread};
 use crate::review::{Reviewed, SettingsFor};
-use crate::routes::{Outcome, Reading, Route};
+use crate::routes::{Outcome, Reading};
 use crate::sent::Sent;
-use crate::{merge, sites};
 
 pub struct Index<'f> {
     project: Project<'f>,
     guard: Guard,
     /// The sources that may have sites, by their positions.
-    files: BTreeMap<usize, (Arc<Module>, Batch<Arc<Outcome>>)>,
+    files: BTreeMap<usize, FileSites>,
     /// The callers of the wrappers around those sites, then the callers of those, and so on.
     rounds: Vec<Round>,
     /// The outcomes that there is nothing more to follow from.
     finished: Vec<Arc<Outcome>>,
-    /// Since the last update: the positions of the sources with a new text, and the modules that are no more.
+    /// Since the last update: the positions of the sources with a new text, and the edits of the modules.
     changed: Vec<usize>,
-    outdated: Vec<Arc<Module>>,
+    edits: Vec<Edit>,
 }
 
 /// The outcomes that an update has brought or taken away.
@@ -46,8 +47,8 @@ impl Difference {
 impl<'f> Index<'f> {
     /// Nothing is read before the first [`Self::update`].
     pub fn new(project: Project<'f>) -> Self {
-        let (guard, files, rounds, finished, outdated) = Default::default();
-        Self { changed: (0..project.sources.len()).collect(), project, guard, files, rounds, finished, outdated }
+        let (guard, files, rounds, finished, edits) = Default::default();
+        Self { changed: (0..project.sources.len()).collect(), project, guard, files, rounds, finished, edits }
     }
 
     pub fn project(&self) -> &Project<'f> {
@@ -67,7 +68,7 @@ impl<'f> Index<'f> {
         match self.project.forget(path) {
             // Whatever tried to import it has no module to show for that.
             Some(None) => self.start_over(self.project.sources.clone()),
-            known => self.outdated.extend(known.flatten()),
+            known => self.edits.extend(known.flatten().map(|old| Edit::of_whole(old.file))),
         }
         self.changed.extend(self.project.position_of(path));
     }
@@ -80,30 +81,32 @@ impl<'f> Index<'f> {
             return None;
         };
         self.project.forget(path);
-        let fault = self.guard.run(path, || self.project.module(path)).and_then(|new| fault_of(&new));
-        if fault.is_some() {
+        let new = self.guard.run(path, || self.project.module(path));
+        if let Some(fault) = new.as_deref().and_then(fault_of) {
             self.project.restore(old);
-        } else {
-            self.outdated.push(old);
-            self.changed.extend(self.project.position_of(path));
+            return Some(fault);
         }
-        fault
+        let file = old.file;
+        self.edits.push(new.map_or_else(|| Edit::of_whole(file), |new| Edit::between(old, new)));
+        self.changed.extend(self.project.position_of(path));
+        None
     }
 
     /// It runs on the current rayon pool.
     pub fn update(&mut self, settings: SettingsFor<'_>) -> Difference {
-        let (changed, outdated) = (std::mem::take(&mut self.changed), std::mem::take(&mut self.outdated));
-        let work =
-            Work { project: &self.project, settings, guard: &self.guard, changed: &changed, outdated: &outdated };
-        let stale = self.files.iter().filter(|(_, (_, batch))| batch.rests_on_any(&outdated));
+        let (changed, edits) = (std::mem::take(&mut self.changed), std::mem::take(&mut self.edits));
+        let work = Work { project: &self.project, settings, guard: &self.guard, changed: &changed, edits: &edits };
+        let stale = self.files.iter().filter(|(_, file)| edits.iter().any(|edit| file.is_touched_by(edit)));
         let mut positions: Vec<usize> = stale.map(|(&position, _)| position).chain(changed.iter().copied()).collect();
         positions.sort_unstable();
         positions.dedup();
-        self.files.retain(|position, _| positions.binary_search(position).is_err());
-        let read = |&position: &usize| Some((position, read_sites(&work, &work.project.sources[position])?));
-        self.files.par_extend(positions.par_iter().with_max_len(FILES_PER_TASK).filter_map(read));
+        let earlier: Vec<_> = positions.into_iter().map(|position| (position, self.files.remove(&position))).collect();
+        let read = |(position, earlier): (usize, _)| {
+            Some((position, FileSites::read(&work, &work.project.sources[position], earlier)?))
+        };
+        self.files.par_extend(earlier.into_par_iter().with_max_len(FILES_PER_TASK).filter_map(read));
 
-        let at_sites = self.files.values().flat_map(|(_, batch)| batch.results.iter().cloned());
+        let at_sites = self.files.values().flat_map(|file| &file.sites).filter_map(|(_, it)| it.result.clone());
         let (mut waiting, mut finished): (Vec<_>, Vec<_>) = at_sites.partition(|outcome| outcome.next.is_some());
         let mut earlier = std::mem::take(&mut self.rounds).into_iter();
         while !waiting.is_empty() {
@@ -144,7 +147,7 @@ impl<'f> Index<'f> {
     }
 
     fn merged(&self, reviewed: Vec<&Reviewed>) -> Report {
-        let modules = self.files.values().map(|(module, _)| &**module);
+        let modules = self.files.values().map(|file| &*file.module);
         merge::report(reviewed, &modules.filter(|module| !module.directives.is_empty()).collect::<Vec<_>>())
     }
 
@@ -160,27 +163,17 @@ impl<'f> Index<'f> {
 
     fn read_again(&self, reading: &Reading, settings: SettingsFor<'_>, purpose: Purpose) -> Option<Sent> {
         let Reading { route, position } = reading;
-        let mut batch = self.guard.each(&self.project, &route.module.path, &[route], |evaluator, &route| {
+        let mut read = self.guard.each(&self.project, &route.module, &[route], |evaluator, &route| {
             route.clone().read(evaluator, settings, purpose)?.reviewed.into_iter().nth(*position)?.sent
         });
-        batch.results.pop()
+        read.pop()?.result.map(|sent| *sent)
     }
-}
-
-fn read_sites(work: &Work<'_>, path: &Path) -> Option<(Arc<Module>, Batch<Arc<Outcome>>)> {
-    let module = work.guard.run(path, || {
-        let (language, text) = (Language::of(path)?, work.project.text(path)?);
-        sites::may_have_sites(&text, language).then(|| work.project.module(path))?
-    })?;
-    let batch = work.guard.each(work.project, path, &sites::candidates(&module), |evaluator, &site| {
-        let route = Arc::new(Route { module: module.clone(), site, hops: Vec::new() });
-        let outcome = route.read(evaluator, work.settings, Purpose::Check)?;
-        (outcome.next.is_some() || !outcome.reviewed.is_empty()).then(|| Arc::new(outcome))
-    });
-    Some((module, batch))
 }
 
 fn fault_of(module: &Module) -> Option<Unread> {
     let (span, reason) = module.fault.clone()?;
     Some(Unread { location: Place { module, span }.into(), reason })
 }
+
+#[cfg(test)]
+mod tests;

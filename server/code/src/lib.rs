@@ -26,6 +26,8 @@ mod settle;
 mod source;
 
 mod callers;
+mod carry;
+mod file_sites;
 mod guard;
 mod index;
 mod merge;
@@ -37,7 +39,7 @@ mod fixes;
 pub use fixes::{CodeFix, fixes_for, suppression_for};
 pub use index::{Difference, Index};
 pub use landmarks::Landmarks;
-pub use program::Language;
+pub use program::{Language, difference};
 pub use project::{Files, Project};
 pub use reader::Words;
 pub use report::{CodeFinding, Location, Report, Site, Unread};

@@ -28,6 +28,7 @@ pub struct Settings {
 pub type SettingsFor<'s> = &'s (dyn Fn(&Path) -> Settings + Sync);
 
 /// One schema that a site sends.
+#[derive(Clone)]
 pub struct Reviewed {
     pub site: Site,
     /// The call or the literal that was read.
@@ -41,7 +42,7 @@ pub struct Reviewed {
     pub literal_keys: Vec<Location>,
     pub findings: Vec<CodeFinding>,
     /// Unless it was read only to be checked.
-    pub sent: Option<Sent>,
+    pub sent: Option<Box<Sent>>,
 }
 
 impl Reviewed {
@@ -213,7 +214,10 @@ fn judge<'a>(reader: &Reader<'_, 'a>, sending: Sending<'a>, settings: Settings) 
         parts: settled.parts().into_iter().map(Location::from).collect(),
         reading: None,
     };
-    let sent = (reader.purpose != Purpose::Check).then(|| Sent::of(&mut settled, settings, in_document)).flatten();
+    let sent = (reader.purpose != Purpose::Check)
+        .then(|| Sent::of(&mut settled, settings, in_document))
+        .flatten()
+        .map(Box::new);
     Reviewed {
         site,
         read_at: reader.site.into(),

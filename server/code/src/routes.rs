@@ -146,6 +146,10 @@ impl Usage {
 }
 
 impl Route {
+    pub fn at(module: &Arc<Module>, site: ExprId) -> Arc<Self> {
+        Arc::new(Self { module: module.clone(), site, hops: Vec::new() })
+    }
+
     /// `None` where the arguments on this route keep the program from the site.
     pub fn read(
         self: Arc<Self>,

@@ -11,6 +11,7 @@ use crate::report::{CodeFinding, Location, Unread};
 use crate::review::Settings;
 use crate::settle::{Places, Settled};
 
+#[derive(Clone)]
 pub struct Sent {
     /// The schema in its envelope.
     pub document: Arc<Document>,

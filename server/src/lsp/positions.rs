@@ -104,10 +104,8 @@ pub struct Change {
 impl Change {
     /// The one change that covers all in which the texts differ.
     pub fn between(old: &str, new: &str) -> Self {
-        let prefix = old.bytes().zip(new.bytes()).take_while(|(old, new)| old == new).count();
-        let from_end = old.as_bytes()[prefix..].iter().rev().zip(new.as_bytes()[prefix..].iter().rev());
-        let suffix = from_end.take_while(|(old, new)| old == new).count();
-        Self { replaced: Span::new(prefix, old.len() - suffix), length: (new.len() - prefix - suffix) as u32 }
+        let replaced = schema_lsp_code::difference(old, new);
+        Self { replaced, length: (new.len() + replaced.range().len() - old.len()) as u32 }
     }
 
     /// Where an offset is after this change. One in the replaced text comes to its start.

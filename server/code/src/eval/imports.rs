@@ -139,7 +139,10 @@ impl<'a> Evaluator<'a> {
         seen: &mut Vec<*const Module>,
     ) -> Option<Value<'a>> {
         let block = if module.language == Language::Python { BlockId::MODULE } else { BlockId::EXPORTS };
-        let own = |name| Some(self.final_value(self.module_frame(module), module.variable_in(block, name)?, place));
+        let own = |name| {
+            self.depend_on(module.file.name(name));
+            Some(self.final_value(self.module_frame(module), module.variable_in(block, name)?, place))
+        };
         let of_whole = || {
             own(WHOLE_EXPORT).map(|whole| if name == "default" { whole } else { self.attribute(whole, name, place) })
         };

@@ -21,7 +21,7 @@ pub use calls::Binding;
 pub use value::*;
 
 use crate::limits::{DEEPEST_EXPRESSION, MOST_OPTIONS, MOST_STEPS, MOST_STEPS_ASIDE, MOST_STEPS_IN_CALL};
-use crate::program::{ExprId, ExprKind, FunctionId, Module};
+use crate::program::{Dependency, ExprId, ExprKind, FunctionId, Module};
 use crate::project::Project;
 
 /// Owns every value of one evaluator.
@@ -29,13 +29,6 @@ use crate::project::Project;
 pub struct Arena {
     values: bumpalo::Bump,
     modules: typed_arena::Arena<Arc<Module>>,
-}
-
-impl Arena {
-    /// Every module that its values were worked out from, with repeats.
-    pub fn into_modules(self) -> Vec<Arc<Module>> {
-        self.modules.into_vec()
-    }
 }
 
 /// For one thread, and for the sites of one file.
@@ -49,6 +42,8 @@ pub struct Evaluator<'a> {
     module_frames: RefCell<FxHashMap<*const Module, &'a Frame<'a>>>,
     attributes: RefCell<FxHashMap<(*const Instance<'a>, &'a str), Option<Value<'a>>>>,
     enums: RefCell<FxHashMap<*const ClassValue<'a>, Option<&'a Collection<'a>>>>,
+    /// All that its values rest on, with repeats.
+    dependencies: RefCell<Vec<Dependency>>,
     depth: Cell<usize>,
     call_depth: Cell<usize>,
     steps: Cell<usize>,
@@ -80,6 +75,7 @@ impl<'a> Evaluator<'a> {
             steps,
             last_step,
             changing_calls,
+            dependencies: RefCell::default(),
         }
     }
 
@@ -97,7 +93,26 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn keep_module(&self, module: Arc<Module>) -> &'a Module {
+        self.depend_on(module.file.module());
         self.arena.modules.alloc(module)
+    }
+
+    /// For a search through the whole text, whose result any edit may change.
+    pub fn text_of(&self, module: &'a Module) -> &'a str {
+        self.depend_on(module.file.text());
+        &module.text
+    }
+
+    fn depend_on(&self, dependency: Dependency) {
+        self.dependencies.borrow_mut().push(dependency);
+    }
+
+    /// In order, and each once.
+    pub fn into_dependencies(self) -> Vec<Dependency> {
+        let mut dependencies = self.dependencies.into_inner();
+        dependencies.sort_unstable();
+        dependencies.dedup();
+        dependencies
     }
 
     pub fn force(&self, lazy: Lazy<'a>) -> Value<'a> {

@@ -28,7 +28,11 @@ struct Reading<'a> {
 impl<'a> Evaluator<'a> {
     pub(super) fn name(&self, frame: &'a Frame<'a>, name: &'a LeanStr, block: BlockId, place: Place<'a>) -> Value<'a> {
         let module = frame.module;
-        if let Some(variable) = module.variable_named(name, block, place.span.start) {
+        let variable = module.variable_named(name, block, place.span.start);
+        if variable.is_none_or(|variable| module[variable].block == BlockId::MODULE) {
+            self.depend_on(module.file.name(name));
+        }
+        if let Some(variable) = variable {
             return self.variable(variable, Reading { frame, block, offset: place.span.start }, place);
         }
         let starred =

@@ -43,7 +43,14 @@ impl Builder {
     pub fn new(path: &Path, text: Arc<String>, language: Language) -> Self {
         let span = Span::new(0, text.len());
         let top = || Block { kind: BlockKind::Plain, span, parent: None, function: None };
-        let module = Module { path: path.to_owned(), text, language, blocks: vec![top(), top()], ..Module::default() };
+        let module = Module {
+            path: path.to_owned(),
+            file: FileKey::of(path),
+            text,
+            language,
+            blocks: vec![top(), top()],
+            ..Module::default()
+        };
         Self { module, block: BlockId::MODULE, offsets: None, pending: Vec::new(), depth: 0 }
     }
 

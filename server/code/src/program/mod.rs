@@ -3,6 +3,7 @@
 
 mod builder;
 mod directives;
+mod edit;
 mod javascript;
 mod lookups;
 mod notebook;
@@ -16,6 +17,7 @@ use rustc_hash::FxHashMap;
 use schema_lsp_core::syntax::Span;
 
 pub use directives::Directive;
+pub use edit::{Dependency, Edit, FileKey, Kept, difference};
 
 use crate::limits::{LONGEST_AVERAGE_LINE, MOST_FILE_BYTES, MOST_OPEN_BRACKETS, SMALLEST_BUNDLE};
 
@@ -70,6 +72,8 @@ indexed!(
 #[derive(Default)]
 pub struct Module {
     pub path: PathBuf,
+    /// It stays the same through the file's edits.
+    pub file: FileKey,
     pub text: Arc<String>,
     pub language: Language,
     pub exprs: Vec<Expr>,
@@ -84,6 +88,8 @@ pub struct Module {
     held_values: Vec<(Span, VariableId)>,
     /// In order.
     pub comments: Vec<Span>,
+    /// Where each statement at the top level ends. A notebook has none.
+    statement_ends: Vec<u32>,
     pub directives: Vec<Directive>,
     /// Why the file, or a part of it, was not read.
     pub fault: Option<(Span, String)>,
@@ -359,6 +365,9 @@ fn refusal(text: &str, is_notebook: bool) -> Option<String> {
     }
     if text.len() / (memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1) > LONGEST_AVERAGE_LINE {
         return Some("it is minified".to_owned());
+    }
+    if memchr::memchr3_iter(b'(', b'[', b'{', text.as_bytes()).nth(MOST_OPEN_BRACKETS).is_none() {
+        return None;
     }
     let mut open = 0_usize;
     let is_too_deep = text.bytes().any(|byte| {

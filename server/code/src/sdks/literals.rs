@@ -83,7 +83,7 @@ pub fn read_literal<'a>(reader: &Reader<'_, 'a>, value: Value<'a>) {
     let is_served = || {
         ["ListTools", "list_tools", "tools/list", "Tool[]", ": Tool"]
             .iter()
-            .any(|sign| outer.place.module.text.contains(sign))
+            .any(|sign| reader.text_of(outer.place.module).contains(sign))
     };
     let provider = match key {
         "inputSchema" if !has_type && is_served() => Provider::Any,

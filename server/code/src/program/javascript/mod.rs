@@ -29,6 +29,7 @@ pub fn read(path: &Path, code: &str, builder: &mut Builder) {
         return builder.fault(at, format!("it has a syntax error: {}", error.map_or("", |error| &error.message)));
     }
     Reader { builder }.visit_statements(&parsed.program.body);
+    builder.module.statement_ends = parsed.program.body.iter().map(|statement| span(statement).end).collect();
     directives::read(code, parsed.program.comments.iter().map(|comment| span(&comment.span).range()), builder);
 }
 

@@ -21,6 +21,9 @@ pub fn read(code: &str, builder: &mut Builder) {
         return reader.builder.fault(reader.span(error.location), format!("it has a syntax error: {}", error.error));
     }
     reader.statements(parsed.suite());
+    if !builder.module.is_notebook() {
+        builder.module.statement_ends = parsed.suite().iter().map(|statement| statement.end().into()).collect();
+    }
     let comments = parsed.tokens().iter().filter(|token| token.kind() == TokenKind::Comment);
     directives::read(code, comments.map(|token| token.range().into()), builder);
 }

@@ -92,7 +92,7 @@ fn read<'a>(reader: &Reader<'_, 'a>, name: &'a str, call: Call<'a>) {
     } else {
         reader.flag(
             setting("strictJsonSchema"),
-            Some(is_sixth).filter(|_| !has_own_settings(reader.field(options, "model"))),
+            Some(is_sixth).filter(|_| !has_own_settings(reader, reader.field(options, "model"))),
         )
     };
     if name.ends_with("Object") {
@@ -121,13 +121,15 @@ fn read<'a>(reader: &Reader<'_, 'a>, name: &'a str, call: Call<'a>) {
 }
 
 /// Whether a middleware may give the model's requests options of its own.
-fn has_own_settings(model: Value<'_>) -> bool {
+fn has_own_settings<'a>(reader: &Reader<'_, 'a>, model: Value<'a>) -> bool {
     let makers = model.options().filter_map(constructor_of);
     let mut wrappers = makers.filter(|maker| {
         maker.callee.name().is_some_and(|name| name.ends_with("wrapLanguageModel") || name == "customProvider")
     });
     wrappers.any(|maker| {
-        ["defaultSettingsMiddleware", "transformParams"].iter().any(|sign| maker.place.module.text.contains(sign))
+        ["defaultSettingsMiddleware", "transformParams"]
+            .iter()
+            .any(|sign| reader.text_of(maker.place.module).contains(sign))
     })
 }
 

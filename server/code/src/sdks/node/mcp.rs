@@ -25,7 +25,7 @@ fn read<'a>(reader: &Reader<'_, 'a>, method: &'a str, mut call: Call<'a>) {
     let is_likely = || {
         call.callee.cause().is_some()
             && call.arguments.items.len() > 2
-            && call.place.module.text.to_ascii_lowercase().contains("mcp")
+            && reader.text_of(call.place.module).to_ascii_lowercase().contains("mcp")
     };
     if !call.callee.is_from("@modelcontextprotocol") && !is_likely() {
         return;

@@ -19,7 +19,9 @@ const MOST_SCHEMAS_SEARCHED: usize = 200;
 
 /// On a field's name, a model's name, a literal's key, and the first line of a site.
 pub fn hover(revision: &Revision, code: &CodeView, cursor: Span) -> Option<(Vec<String>, Span)> {
-    let is_hovered = |place: &Location| place.is_in(&code.path) && first_line(place).contains(cursor);
+    // A double click leaves the cursor just after a name.
+    let is_hovered =
+        |place: &Location| place.is_in(&code.path) && first_line(place).contains(Span { end: cursor.start, ..cursor });
     let mut entries = revision.entries();
     entries.retain(|entry| code.fault.is_none() && entry.site().is_some_and(|site| site.is_checked()));
     let distance = |span: Span| if span.contains(cursor) { 0 } else { span.start.abs_diff(cursor.start) };
