@@ -152,3 +152,30 @@ fn a_file_with_no_schema_shows_nothing() {
     assert_eq!(client.ask("textDocument/codeLens", "plain.py", json!({})), json!([]));
     assert_eq!(client.actions("plain.py", &position_of("", ""), json!({})), [] as [Value; 0]);
 }
+
+#[test]
+fn a_model_is_found_in_a_submodule_and_behind_a_link() {
+    let ask = ASK.replace("from models", "from shared.models");
+    let project = Project::new(&[(".git/HEAD", ""), ("real/.git", ""), ("real/models.py", MODELS), ("ask.py", &ask)]);
+    project.link("shared", "real");
+    let mut client = start(&project);
+    for name in ["real/models.py", "shared/models.py"] {
+        assert_eq!(codes(&client.open(name, MODELS)), ["map-object"], "{name}");
+        assert_eq!(client.change(name, 2, whole(&MODELS.replace("dict[str, float]", "float"))), json!([]));
+        client.close(name);
+        client.diagnostics(name, |published| published["version"].is_null());
+    }
+}
+
+#[test]
+fn a_listed_models_provider_file_is_shown_as_stale_until_it_is_generated() {
+    let project =
+        Project::new(&[("models.py", MODELS), ("schema-lsp.toml", "[generate]\n'models.py:Invoice' = 'a.json'")]);
+    let mut client = start(&project);
+    let diagnostics = client.open("models.py", MODELS);
+    assert_eq!(codes(&diagnostics), ["stale-generated"]);
+    let command = client.action("models.py", &diagnostics[0]["range"]["start"], "Generate")["command"].take();
+    client.request("workspace/executeCommand", command);
+    client.wait_for_codes("models.py", &[]);
+    assert!(project.read("a.json").contains("totals"));
+}

@@ -85,7 +85,10 @@ fn a_model_is_copied_and_decodes_an_answer() {
 fn hover_is_on_fields_models_and_sites_and_nowhere_else() {
     let (_project, mut client) = invoice();
     let totals = hover(&mut client, "models.py", MODELS, "totals");
-    assert!(totals.starts_with("**Refused by the provider.**") && totals.contains("The model gets"), "{totals}");
+    assert!(
+        totals.starts_with("**Refused by the provider.**") && totals.contains("Strict mode would take"),
+        "{totals}"
+    );
     assert!(hover(&mut client, "models.py", MODELS, "number").starts_with("**Enforced by the provider**"));
     assert!(hover(&mut client, "models.py", MODELS, "Invoice").contains("Limits: properties 4 of 5000"));
     assert!(hover(&mut client, "ask.py", ASK, "parse").starts_with("Sent by the OpenAI SDK"));
@@ -138,4 +141,49 @@ fn a_tool_is_picked_from_its_first_column_on_even_without_parameters() {
     assert_eq!(copy(json!({ "schema": "gone" })), "the document has no schema `gone` any more");
     let lenses = client.ask("textDocument/codeLens", "tools.json", json!({}));
     assert_eq!(lenses[1]["command"]["arguments"][1], "last");
+}
+
+#[test]
+fn an_inline_schema_keeps_its_id_when_another_is_written_above_it() {
+    let call = |field: &str| {
+        format!("generateObject({{ model: openai('gpt-5'), schema: z.object({{ {field}: z.string() }}) }});\n")
+    };
+    let imports =
+        "import { generateObject } from 'ai'; import { openai } from '@ai-sdk/openai'; import { z } from 'zod';\n";
+    let (_project, mut client) = opened("a.ts", &[imports, &call("a"), &call("b")].concat());
+    let id = client.ask("schema-lsp/status", "a.ts", json!({}))["list"][1]["id"].take();
+    client.change("a.ts", 2, json!({ "text": format!("{imports}{}{}{}", call("new"), call("a"), call("b")) }));
+    let preview = client.ask("schema-lsp/preview", "a.ts", json!({ "schema": id }));
+    assert_eq!(preview["schemas"][0]["schema"]["required"], json!(["b"]));
+}
+
+#[test]
+fn a_tool_that_is_not_strict_takes_answers_as_it_is_written_and_has_its_docstrings_words() {
+    let code = r#"from agents import function_tool
+@function_tool(strict_mode=False)
+def find(city: str, options: dict[str, int]):
+    """Finds it.
+
+    Args:
+        city (str): Where to look,
+            by name.
+    """
+"#;
+    let (_project, mut client) = opened("a.py", code);
+    let preview = client.ask("schema-lsp/preview", "a.py", json!({}));
+    assert_eq!(preview["schemas"][0]["schema"]["properties"]["city"]["description"], "Where to look, by name.");
+    for (options, status) in [(json!({ "a": 1 }), "ok"), (json!({ "a": "1" }), "invalid")] {
+        let answer = json!({ "city": "x", "options": options }).to_string();
+        assert_eq!(client.ask("schema-lsp/decode", "a.py", json!({ "answer": answer }))["status"], status);
+    }
+}
+
+#[test]
+fn a_quick_fix_is_offered_on_the_fields_line_and_never_for_saving() {
+    let (_project, mut client) = invoice();
+    let action = client.action("models.py", &position_of(MODELS, "float]"), "Replace");
+    assert_eq!(client.change("models.py", 2, json!({ "text": apply_edit(MODELS, &action) })), json!([]));
+    client.change("models.py", 3, json!({ "text": MODELS }));
+    let on_save = client.actions("models.py", &position_of(MODELS, "totals"), json!({ "only": ["source.fixAll"] }));
+    assert_eq!(on_save, [] as [Value; 0]);
 }

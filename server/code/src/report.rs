@@ -47,6 +47,8 @@ pub struct Site {
     pub unread: Vec<Unread>,
     /// Nothing of its schema was read.
     pub is_unread: bool,
+    /// The first property of its schema, which tells apart those that have no name.
+    pub first_field: Option<String>,
     /// Where the root of its schema is written.
     pub root: Option<Location>,
     /// The first place in each file that its schema is written in.

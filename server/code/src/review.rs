@@ -154,7 +154,7 @@ fn judge<'a>(reader: &Reader<'_, 'a>, sending: Sending<'a>, settings: Settings) 
     let unread: Vec<Unread> =
         hidden.map(|&(place, reason, _)| Unread { location: place.into(), reason: reason.to_owned() }).collect();
     let (mut findings, mut is_unread) = (Vec::new(), !unread.is_empty());
-    let (mut written_root, mut in_document) = (None, Vec::new());
+    let (mut written_root, mut first_field, mut in_document) = (None, None, Vec::new());
     if let Some(document) = &settled.document {
         let contents = Contents::of(&document.main, false).with_strict(settings.strict);
         let root = contents.schemas().first().map(|found| found.root);
@@ -162,6 +162,7 @@ fn judge<'a>(reader: &Reader<'_, 'a>, sending: Sending<'a>, settings: Settings) 
             settled.origin(root.span).is_some_and(|it| it.is_doubtful) && root.field("properties").is_none()
         });
         written_root = root.and_then(|root| settled.origin(root.span)).map(|origin| origin.place.into());
+        first_field = root.and_then(|root| Some(root.field("properties")?.members().first()?.key.to_string()));
         let prefix = root.map(|root| document.pointer(root.span)).unwrap_or_default();
         let checked = if is_checked {
             let goal = if reader.purpose == Purpose::Fix { Goal::Choose } else { Goal::Report };
@@ -210,6 +211,7 @@ fn judge<'a>(reader: &Reader<'_, 'a>, sending: Sending<'a>, settings: Settings) 
         strict,
         unread,
         is_unread,
+        first_field,
         root: written_root,
         parts: settled.parts().into_iter().map(Location::from).collect(),
         reading: None,

@@ -9,7 +9,7 @@ use schema_lsp_core::rules::project::INVALID_CONFIG;
 use schema_lsp_core::rules::{self, Finding, Severity};
 use schema_lsp_core::syntax::{Notation, Span};
 
-const NO_SCHEMA: &str = "Safe fixes are for schemas in JSON files, and this is none.";
+const NO_SCHEMA: &str = "Safe fixes apply only to JSON files that hold a schema. In code, use the quick fixes.";
 
 impl Revision {
     /// Whether fixes may edit the text. An edit that the client applies is a write like any other.

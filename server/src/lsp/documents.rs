@@ -149,7 +149,7 @@ impl Documents {
         let (_, folders) = state.scopes.around(path.as_deref());
         state.edits += 1;
         let open = Open {
-            kind: Kind::of(&item, folders.first()),
+            kind: Kind::of(&item, &folders),
             path,
             buffer: Buffer::new(&item.text, state.client.encoding),
             version: item.version,

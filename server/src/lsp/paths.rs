@@ -11,3 +11,10 @@ pub fn path_of(uri: &Url) -> Option<PathBuf> {
     let path = (uri.scheme() == "file").then(|| uri.to_file_path().ok())??;
     Some(files::normalized(&path)).filter(|path| path.file_name().is_some())
 }
+
+/// The path under which a walk of one of the folders finds the file, however the editor has come to it.
+pub fn without_links(file: PathBuf, folders: &[PathBuf]) -> PathBuf {
+    let Ok(real) = file.canonicalize() else { return file };
+    let inside = |folder: &PathBuf| Some(folder.join(real.strip_prefix(folder.canonicalize().ok()?).ok()?));
+    folders.iter().find_map(inside).unwrap_or(file)
+}

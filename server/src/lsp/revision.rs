@@ -9,7 +9,7 @@ use tower_lsp::lsp_types::{Location, TextDocumentItem, Url};
 
 use super::client::Client;
 use super::code::{CodeView, Projects};
-use super::paths::path_of;
+use super::paths::{self, path_of};
 use super::positions::Buffer;
 use super::settings::Settings;
 use crate::project::{Analysis, Workspace, discover, files};
@@ -44,8 +44,8 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// The file's name comes first, so that the editor and `--check` agree. `folder` is the editor's.
-    pub fn of(item: &TextDocumentItem, folder: Option<&PathBuf>) -> Self {
+    /// The file's name comes first, so that the editor and `--check` agree. `folders` are the editor's.
+    pub fn of(item: &TextDocumentItem, folders: &[PathBuf]) -> Self {
         let (name, path) = (Path::new(item.uri.path()), path_of(&item.uri));
         let extension = match (files::notation_of(name), &*item.language_id) {
             (Some(notation), _) => return Self::Data(notation),
@@ -59,14 +59,15 @@ impl Kind {
             (_, "yaml") => return Self::Data(Notation::Yaml),
             _ => return Self::Data(Notation::Json),
         };
-        match path {
+        match path.map(|path| paths::without_links(path, folders)) {
             Some(path) if discover::is_installed(&path) => Self::Foreign,
             Some(path) if extension.is_empty() => Self::Code(path),
             Some(path) if path.extension().is_some() => Self::Foreign,
             Some(script) => Self::Code(script.with_extension(extension)),
             None => {
                 let name = item.uri.as_str().replace(|c: char| !c.is_alphanumeric(), "_");
-                let folder = folder.cloned().unwrap_or_else(|| std::env::temp_dir().join("schema-lsp-unsaved"));
+                let folder =
+                    folders.first().cloned().unwrap_or_else(|| std::env::temp_dir().join("schema-lsp-unsaved"));
                 Self::Code(folder.join(name).with_extension(extension))
             }
         }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use rustc_hash::FxHashMap;
-use schema_lsp_code::{Sent, Site, Unread};
+use schema_lsp_code::{Provider, Sent, Site, Unread};
 use serde::{Deserialize, Serialize};
 use tower_lsp::lsp_types::{Location, Position};
 
@@ -143,7 +143,11 @@ impl<'r> Entry<'r> {
     fn name(&self) -> String {
         match &self.origin {
             Origin::Data(found) => found.qualified_name().unwrap_or_else(|| "schema".to_owned()),
-            Origin::Code(_, CodeSchema { site, .. }) => site.name.clone().unwrap_or_else(|| site.via.clone()),
+            Origin::Code(_, CodeSchema { site, .. }) => match (&site.name, &site.first_field) {
+                (Some(name), _) => name.clone(),
+                (None, Some(field)) => format!("{} {{{field}, …}}", site.via),
+                (None, None) => site.via.clone(),
+            },
         }
     }
 
@@ -176,6 +180,9 @@ impl<'r> Entry<'r> {
                 (document, found.clone(), analysis.profile, None)
             }
             Origin::Code(code, _) if code.fault.is_some() => return Err(revision.syntax_errors()),
+            Origin::Code(_, schema) if schema.site.provider == Provider::Other => {
+                return Err(refuse("it is sent to another provider, whose rules are not known here"));
+            }
             Origin::Code(code, schema) => {
                 let unread = || refuse("its schema could not be read");
                 let sent = code.sent(schema, &revision.workspace).ok_or_else(unread)?;
@@ -232,6 +239,7 @@ impl<'r> Subject<'r> {
 pub fn sender_of(site: &Site) -> String {
     let (via, destination) = (Quoted(&site.via), site.destination());
     match site.sdk {
+        _ if site.provider == Provider::Other => format!("Sent by {via} {destination}"),
         Some(sdk) => format!("Sent by {sdk} ({via}) {destination}"),
         None => format!("A literal in no request that could be read, taken to be sent {destination}"),
     }

@@ -24,6 +24,10 @@ impl Files for Workspace {
         };
         std::fs::read_dir(folder).into_iter().flatten().flatten().filter_map(entry).collect()
     }
+
+    fn real_path(&self, path: &Path) -> PathBuf {
+        Workspace::real_path(self, path)
+    }
 }
 
 /// The file and the name in `app/models.py:Invoice`.

@@ -82,7 +82,7 @@ impl<'a> Evaluator<'a> {
         let is_library = matches!(specifier, "ai" | "ai/test")
             || NODE_LIBRARIES.iter().any(|it| specifier.starts_with(it) || it.strip_suffix('/') == Some(specifier));
         let found =
-            (!is_library).then(|| self.project.module(&self.project.node_import(importer, specifier)?)).flatten();
+            (!is_library).then(|| self.project.imported(&self.project.node_import(importer, specifier)?)).flatten();
         match found {
             Some(module) => Value::Module(self.keep_module(module)),
             None if specifier.ends_with(".json") => {
@@ -101,7 +101,7 @@ impl<'a> Evaluator<'a> {
 
     fn python_module(&self, found: PythonModule) -> Option<Value<'a>> {
         Some(match found {
-            PythonModule::File(path) => Value::Module(self.keep_module(self.project.module(&path)?)),
+            PythonModule::File(path) => Value::Module(self.keep_module(self.project.imported(&path)?)),
             PythonModule::Namespace(path) => Value::Namespace(Path::new(self.keep_text(path.to_str()?))),
         })
     }

@@ -6,7 +6,7 @@ use super::source::{Source, insertion};
 use super::spelling::{Manner, escaped};
 use crate::program::{ExprId, ExprKind, Operator};
 
-pub const HOLDS_JSON: &str = "Any value, written as JSON text.";
+pub const HOLDS_JSON: &str = "A value of any kind, written as JSON text.";
 
 /// Adds a sentence to the string that `expr` gives.
 pub fn adding_sentence(source: Source<'_, '_>, expr: ExprId, sentence: &str) -> Option<Edit> {

@@ -153,6 +153,7 @@ impl Builder {
             exits,
             return_type,
             base_call,
+            docstring: None,
         });
         id
     }

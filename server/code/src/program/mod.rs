@@ -3,6 +3,7 @@
 
 mod builder;
 mod directives;
+mod docstring;
 mod edit;
 mod javascript;
 mod lookups;
@@ -276,6 +277,8 @@ pub struct Function {
     pub exits: Vec<Exit>,
     pub return_type: Option<ExprId>,
     pub base_call: Option<ExprId>,
+    /// With its quotes.
+    pub docstring: Option<Span>,
 }
 
 pub struct Exit {

@@ -24,6 +24,11 @@ pub trait Files: Send + Sync {
 
     /// Each name in a folder, with whether it is a folder too.
     fn list(&self, folder: &Path) -> Vec<(String, bool)>;
+
+    /// With its symbolic links followed.
+    fn real_path(&self, path: &Path) -> PathBuf {
+        path.to_owned()
+    }
 }
 
 impl<T: Files> Files for &T {
@@ -33,6 +38,10 @@ impl<T: Files> Files for &T {
 
     fn list(&self, folder: &Path) -> Vec<(String, bool)> {
         T::list(self, folder)
+    }
+
+    fn real_path(&self, path: &Path) -> PathBuf {
+        T::real_path(self, path)
     }
 }
 
@@ -51,6 +60,7 @@ struct Known {
     texts: Memo<PathBuf, Option<Arc<String>>>,
     modules: Memo<PathBuf, Option<Arc<Module>>>,
     listings: Memo<PathBuf, Arc<FxHashMap<String, bool>>>,
+    own_paths: Memo<PathBuf, PathBuf>,
     json_files: Memo<PathBuf, Option<Node>>,
     versions: Memo<(PathBuf, Package), Option<Versions>>,
     locked: Memo<(PathBuf, Package), Vec<Versions>>,
@@ -100,6 +110,18 @@ impl<'f> Project<'f> {
         self.known
             .modules
             .get(path.to_owned(), || Some(Arc::new(Module::parse(path, self.text(path)?, Language::of(path)?))))
+    }
+
+    /// A source that is reached through a symbolic link is the same module as under its own path.
+    pub(crate) fn imported(&self, path: &Path) -> Option<Arc<Module>> {
+        if self.position_of(path).is_some() {
+            return self.module(path);
+        }
+        self.module(&self.known.own_paths.get(path.to_owned(), || {
+            let (real, root) = (self.files.real_path(path), self.files.real_path(&self.root));
+            let own = real.strip_prefix(root).ok().map(|inner| self.root.join(inner));
+            own.filter(|own| self.position_of(own).is_some()).unwrap_or_else(|| path.to_owned())
+        }))
     }
 
     /// Those that were asked for and could not be read, in order.

@@ -41,6 +41,10 @@ impl Files for Disk {
         locked(&self.0.listed).insert(folder.to_owned(), listing.into());
         entries
     }
+
+    fn real_path(&self, path: &Path) -> PathBuf {
+        path.canonicalize().unwrap_or_else(|_| path.to_owned())
+    }
 }
 
 impl Disk {

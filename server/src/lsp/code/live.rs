@@ -49,6 +49,7 @@ struct Layout {
 pub struct Update {
     pub difference: Difference,
     pub report: Report,
+    /// For each file, the one that counts comes first.
     pub open: Vec<OpenProgram>,
     /// The file does not parse, so the report is on its last text that did.
     pub fault: Option<Unread>,
@@ -73,7 +74,10 @@ impl LiveProject {
         });
         let mut open = open();
         open.retain(|program| program.path.starts_with(&self.root));
-        self.take_in(state, &open, workspace);
+        // Of two documents for one file, as with a link and its target, the one that was edited last counts.
+        open.sort_unstable_by(|one, other| (one.path.as_os_str(), other.edit).cmp(&(other.path.as_os_str(), one.edit)));
+        let latest: Vec<_> = open.chunk_by(|one, other| one.path == other.path).map(|same| &same[0]).collect();
+        self.take_in(state, &latest, workspace);
         let difference = THREADS.install(|| state.index.update(&|path| workspace.settings_of_sites(path)));
         let fault = state.open.get(file).and_then(|taken| taken.fault.clone());
         Update { difference, report: state.index.report_on(file), open, fault }
@@ -83,7 +87,7 @@ impl LiveProject {
         work(&locked(&self.state).as_ref()?.index)
     }
 
-    fn take_in(&self, state: &mut State, open: &[OpenProgram], workspace: &Workspace) {
+    fn take_in(&self, state: &mut State, open: &[&OpenProgram], workspace: &Workspace) {
         let is_closed = |path: &PathBuf, _: &mut Taken| open.iter().all(|program| program.path != *path);
         let mut came_or_went: Vec<PathBuf> = state.open.extract_if(is_closed).map(|(path, _)| path).collect();
         for closed in &came_or_went {

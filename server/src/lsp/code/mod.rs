@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use schema_lsp_core::stack;
 use tower_lsp::lsp_types::Url;
 
-use crate::project::Workspace;
+use crate::project::{Workspace, files};
 use live::LiveProject;
 pub use view::{CodeSchema, CodeView, Locator, span_of};
 
@@ -58,7 +58,7 @@ impl Projects {
 
     /// Brings the file's project up to date with all the open documents. `edit` is the one of this file that is meant.
     pub fn view(self: &Arc<Self>, path: &Path, edit: u64, workspace: &Workspace) -> CodeView {
-        let root = workspace.code_root(path.parent().unwrap_or(path));
+        let root = root_of(path, workspace);
         let key = (root.clone(), workspace.default_profile.map(|profile| profile.name));
         let project = locked(&self.live).entry(key).or_insert_with(|| LiveProject::new(root, workspace)).clone();
         self.watcher.get_or_init(|| self.start_watching());
@@ -106,6 +106,13 @@ impl Projects {
             editor.outdate_programs(&|path| path.starts_with(&project.root));
         }
     }
+}
+
+/// A submodule belongs to the repository that the editor has open, as it does for `--check` in that.
+fn root_of(file: &Path, workspace: &Workspace) -> PathBuf {
+    let folder = workspace.folders.first().filter(|folder| file.starts_with(folder));
+    let repository = folder.and_then(|folder| files::repository_of(folder));
+    repository.map_or_else(|| workspace.code_root(file.parent().unwrap_or(file)), Path::to_owned)
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

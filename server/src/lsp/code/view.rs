@@ -47,7 +47,10 @@ impl CodeView {
         workspace: &Workspace,
     ) -> Self {
         let Update { report, open, fault, .. } = update;
-        let is_superseded = open.iter().all(|program| program.edit != edit);
+        let own = open.iter().find(|program| program.edit == edit);
+        let (is_superseded, counted) = (own.is_none(), open.iter().find(|program| program.path == path));
+        let is_shadowed =
+            own.zip(counted).is_some_and(|(own, counted)| own.edit != counted.edit && own.text != counted.text);
         let uris = open.into_iter().map(|program| (program.path, program.uri)).collect();
         let mut view = Self {
             path: path.to_owned(),
@@ -58,6 +61,9 @@ impl CodeView {
             project,
             uris,
         };
+        if is_shadowed {
+            return view;
+        }
         if !report.sites.is_empty() && !workspace.settings_of_code(path).is_excluded {
             view.schemas = schemas_of(report.sites, path);
             view.findings.extend(view.config_error(workspace));

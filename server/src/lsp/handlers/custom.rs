@@ -1,5 +1,6 @@
 //! The requests that our own editor plugins make about one schema. docs/editors.md describes them.
 
+use schema_lsp_code::Site;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 use tower_lsp::lsp_types::TextDocumentIdentifier;
@@ -46,13 +47,19 @@ pub(super) fn list(revision: &Revision, entries: &[Entry<'_>], ids: &[String]) -
         let mut listed = json!({ "id": id, "name": id, "range": revision.buffer.range(entry.span) });
         if let Some((site, locator)) = entry.site().zip(locator.as_mut()) {
             listed["sentBy"] = json!({
-                "sdk": site.sdk, "via": site.via, "strict": site.strict, "summary": sender_of(site),
+                "sdk": site.sdk, "via": site.via, "strict": site.strict, "summary": summary(site),
                 "location": locator.locate(&site.location),
             });
         }
         listed
     };
     entries.iter().zip(ids).map(listed).collect()
+}
+
+/// For the head of a preview.
+pub(super) fn summary(site: &Site) -> String {
+    let is_lax = site.is_checked() && site.strict == Some(false);
+    sender_of(site) + if is_lax { ". The preview shows what strict mode would need" } else { "" }
 }
 
 fn chosen<'r>(revision: &'r Revision, entries: &[Entry<'r>], params: &Params) -> Result<(usize, Subject<'r>), String> {
@@ -107,7 +114,12 @@ pub fn decode(revision: &Revision, params: &Params) -> Option<Json> {
         Err(reason) => return Some(json!({ "status": "unusable", "error": reason })),
     };
     let mut locate = entry.locator(&subject);
-    Some(match codec.decode(&params.answer) {
+    let decoded = match entry.site().is_some_and(|site| site.strict == Some(false)) {
+        // The model was given the schema as it is written, so its answer already has the values' shape.
+        true => codec.encode(&params.answer).and_then(|answer| codec.decode(&answer.to_string())),
+        false => codec.decode(&params.answer),
+    };
+    Some(match decoded {
         Ok(value) => json!({ "status": "ok", "valueText": format!("{value:#}") }),
         Err(problems) => {
             let located = |Problem { path, pointer, message, origin, .. }: Problem| {

@@ -4,9 +4,9 @@ use serde::Serialize;
 use serde_json::{Value as Json, json};
 use tower_lsp::lsp_types::Location;
 
-use super::custom::{Params, list};
+use super::custom::{Params, list, summary};
 use crate::lsp::revision::Revision;
-use crate::lsp::schemas::{Choice, Entry, Line, ids, sender_of};
+use crate::lsp::schemas::{Choice, Entry, Line, ids};
 use schema_lsp_core::lower::preview::Preview;
 use schema_lsp_core::syntax::{Quoted, printable};
 
@@ -81,7 +81,7 @@ fn lines(revision: &Revision, entries: &[Entry<'_>], shown: &[Shown], errors: &[
         if let Some((site, code)) = entries[*position].site().zip(revision.code()) {
             let location = code.locator(revision).locate(&site.location);
             let name = site.name.as_ref().map_or_else(String::new, |name| format!("{}: ", Quoted(name)));
-            let text = printable(&format!("{name}{}, at {}", sender_of(site), name_of(&location))).into_owned();
+            let text = printable(&format!("{name}{}, at {}", summary(site), name_of(&location))).into_owned();
             lines.push(Line { text, location: Some(location) });
         }
         lines.extend(unread.iter().map(|part| Line { text: format!("Left empty: {}", part.text), ..part.clone() }));

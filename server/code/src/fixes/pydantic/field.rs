@@ -3,7 +3,7 @@
 use schema_lsp_core::syntax::Span;
 
 use crate::fixes::source::{Source, mentions, named};
-use crate::program::{BlockId, ClassId, Entry, ExprId, ExprKind, FunctionId, Key, Operator};
+use crate::program::{BlockId, ClassId, Entry, ExprId, ExprKind, Function, FunctionId, Key, Operator};
 
 const DEEPEST_ANNOTATION: usize = 40;
 
@@ -62,6 +62,19 @@ impl Owner {
             Self::Class(class) => source.module[class].body,
             Self::Function(function) => source.module[function].body,
         }
+    }
+
+    /// Its own statement, and those of its bases and subclasses in the file.
+    fn with_relatives(self, source: Source<'_, '_>) -> Vec<Span> {
+        let statement = |owner: Self| source.module[owner.body(source)].span;
+        let Self::Class(own) = self else { return vec![statement(self)] };
+        let inherits = |class, base| {
+            let base = super::class_value(source, base);
+            let mut ancestors = source.evaluator.classes_of(super::class_value(source, class));
+            ancestors.any(|it| std::ptr::eq(it.written(), base.written()))
+        };
+        let classes = (0..source.module.classes.len() as u32).map(ClassId);
+        classes.filter(|&it| inherits(it, own) || inherits(own, it)).map(|it| statement(Self::Class(it))).collect()
     }
 }
 
@@ -193,15 +206,25 @@ impl<'a> Field<'a> {
                 .iter()
                 .any(|it| source.value(it.value).text().is_some_and(|name| name == self.name || name == "*"))
         };
-        let mut decorators = source.expressions_in(source.module[self.owner.body(source)].span).filter_map(|expr| {
+        let family = self.owner.with_relatives(source);
+        let mut decorators = family.iter().flat_map(|&body| source.expressions_in(body)).filter_map(|expr| {
             if let ExprKind::Decorated(decorator, _) = *source.kind(expr) { Some(decorator) } else { None }
         });
+        let checks_field = |function: &Function| {
+            let span = source.module[function.body].span;
+            let text = source.text(span);
+            let is_check = function.name.ends_with("post_init__")
+                || function.name == "model_post_init"
+                || ["model_validator", "root_validator"].iter().any(|decorator| mentions(text, decorator) > 0);
+            family.iter().any(|body| body.contains(span)) && is_check && mentions(text, self.name) > 0
+        };
         let is_open = |arguments: &[Entry]| arguments.iter().any(|it| matches!(it.key, Key::SpreadObject));
         !types.is_empty()
             && types.iter().all(|it| it.alias.is_none_or(|alias| mentions(&source.module.text, alias) <= 2))
             && self.metadata().all(|(holder, extra)| is_inert(extra) || !is_near(holder))
             && !self.settings(source).iter().any(|(_, arguments)| is_open(arguments))
             && !decorators.any(names_field)
+            && !source.module.functions.iter().any(checks_field)
     }
 }
 

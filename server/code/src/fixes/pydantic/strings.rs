@@ -3,7 +3,7 @@
 use schema_lsp_core::rules::Effect;
 
 use super::draft::Draft;
-use super::field::{Fallback, Field, Type, call_of};
+use super::field::{Fallback, Field, Owner, Type, call_of};
 use super::{annotated_listing, draft_for, kind_of, with_argument};
 use crate::fixes::description::{HOLDS_JSON, adding_sentence};
 use crate::fixes::fault::Check;
@@ -93,6 +93,14 @@ fn retyped<'e, 'a>(
 
 /// Adds to the field's description, or gives it one.
 fn describe<'a>(source: Source<'_, 'a>, field: &Field<'a>, sentence: &str, draft: &mut Draft<'_, '_>) -> Option<()> {
+    // The Agents SDK sends this in place of any other description.
+    if let Owner::Function(function) = field.owner
+        && let Some(written) = source.module.parameter_description(function, field.name)
+    {
+        let separator = if source.text(written).ends_with(['.', '!', '?']) { " " } else { ". " };
+        draft.edits.push(insertion(written.end, [separator, sentence].concat()));
+        return (!sentence.contains(['\\', '"', '\''])).then_some(());
+    }
     let settings: Vec<_> =
         field.settings(source).into_iter().filter(|&(call, _)| call_of(source, call, &["Field"]).is_some()).collect();
     let annotated = field.types_named(&["Annotated"]).find(|it| it.is_outermost && it.alias.is_none());

@@ -312,7 +312,7 @@ fn a_set_becomes_a_list_and_any_value_a_string() {
     CLASSES.fixes(
         "missing-type",
         &field("a: Any"),
-        &field(r#"a: str = Field(description="Any value, written as JSON text.")"#),
+        &field(r#"a: str = Field(description="A value of any kind, written as JSON text.")"#),
     );
 }
 
@@ -354,5 +354,59 @@ fn other_keys_are_forbidden() {
         "map-object",
         &field("a: int\n    class Config:\n        extra = 'allow'"),
         &field("a: int\n    class Config:\n        extra = 'forbid'"),
+    );
+}
+
+#[test]
+fn no_type_changes_under_a_validator_of_the_whole_model_or_of_a_subclass() {
+    CLASSES.offers_nothing(
+        "map-object",
+        "
+        from pydantic import model_validator
+        class M(BaseModel):
+            a: dict[str, int]
+            @model_validator(mode='after')
+            def adds_up(self):
+                return self if sum(self.a.values()) else None",
+    );
+    CLASSES.offers_nothing(
+        "map-object",
+        "
+        class Base(BaseModel):
+            a: dict[str, int]
+        class M(Base):
+            @field_validator('a')
+            def has_keys(cls, value):
+                return value.copy()",
+    );
+}
+
+#[test]
+fn a_parameter_is_described_in_its_docstring_where_that_has_it() {
+    TOOL.fixes(
+        "missing-type",
+        r#"
+        from typing import Any
+        from agents import function_tool
+        @function_tool
+        def put(value: Any, key: str):
+            """Stores it.
+
+            Args:
+                value: What is
+                    stored
+                key: Where.
+            """"#,
+        r#"
+        from agents import function_tool
+        @function_tool
+        def put(value: str, key: str):
+            """Stores it.
+
+            Args:
+                value: What is
+                    stored. A value of any kind, written as JSON text.
+                key: Where.
+            """"#,
     );
 }

@@ -234,5 +234,29 @@ fn other_keys_and_any_value() {
         "const schema = z.object({ a: z.null() });",
         "const schema = z.strictObject({ a: z.null() });",
     );
-    FIELD.fixes("missing-type", "a: z.any(),", r#"a: z.string().describe("Any value, written as JSON text."),"#);
+    FIELD.fixes(
+        "missing-type",
+        "a: z.any(),",
+        r#"a: z.string().describe("A value of any kind, written as JSON text."),"#,
+    );
+}
+
+#[test]
+fn a_field_that_a_check_of_its_object_reads_is_left_alone() {
+    let object = "import { z } from 'zod';\nconst base = z.object({ nick: z.string().optional() })";
+    for rest in [
+        ".refine((it) => it.nick === undefined || it.nick.length > 1), schema = base;",
+        ", schema = base.strict().refine(({ nick }) => nick?.length);",
+    ] {
+        MODULE.offers_nothing("optional-property", &[object, rest].concat());
+    }
+}
+
+#[test]
+fn an_optional_value_of_a_record_becomes_nullable_in_its_entry() {
+    FIELD.fixes(
+        "map-object",
+        "a: z.record(z.string(), z.number().optional()),",
+        "a: z.array(z.object({ key: z.string(), value: z.number().nullable() })),",
+    );
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use schema_lsp_core::syntax::{Edit, Span};
 
-use crate::fixes::source::{Source, deletion, is_word_character, replacement};
+use crate::fixes::source::{Source, deletion, is_word_character, mentions, replacement};
 use crate::generators::zod::is_zod;
 use crate::program::{Entry, ExprId, ExprKind};
 
@@ -84,6 +84,29 @@ pub fn is_built_on_elsewhere(source: Source<'_, '_>, chains: &[Chain<'_>], link:
     let is_own = |callee| chains.iter().flat_map(|chain| &chain.links).any(|own| own.callee == callee);
     source.module.expressions().any(|(id, expr)| match &expr.kind {
         ExprKind::Attribute(receiver, _) => is_constant(*receiver) && !is_own(id),
+        _ => false,
+    })
+}
+
+/// Whether the program's own check of an object around the field names it, as `.refine((it) => it.key.length > 1)` does.
+pub fn is_read_by_outer_check(source: Source<'_, '_>, key: Span) -> bool {
+    let name = source.text(key).trim_matches(['"', '\'']);
+    let holds_field = |mut receiver: ExprId| {
+        while let ExprKind::Call(inner, _) | ExprKind::Attribute(inner, _) = *source.kind(receiver)
+            && !source.span(receiver).contains(key)
+        {
+            receiver = inner;
+        }
+        source.span(resolved(source, receiver, None).0).contains(key)
+    };
+    source.module.expressions().any(|(_, expr)| match &expr.kind {
+        ExprKind::Call(callee, arguments) if let ExprKind::Attribute(receiver, method) = source.kind(*callee) => {
+            let reads_field = |check: &Entry| {
+                let (check, _) = resolved(source, check.value, None);
+                mentions(source.code(check), name) > 0
+            };
+            HANDS_ON.contains(&method.as_str()) && holds_field(*receiver) && arguments.first().is_some_and(reads_field)
+        }
         _ => false,
     })
 }

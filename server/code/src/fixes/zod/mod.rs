@@ -17,6 +17,9 @@ use chain::{Chain, Link};
 
 pub fn fix(source: Source<'_, '_>, at: Span, fault: &Fault) -> Option<CodeFix> {
     let chains = chain::chains(source, schema_at(source, at)?);
+    if matches!(fault, Fault::Optional | Fault::Map | Fault::AnyValue) && chain::is_read_by_outer_check(source, at) {
+        return None;
+    }
     let fix = match fault {
         Fault::Optional => presence::require(source, chains.first()?),
         Fault::Map => records::as_entries(source, &chains),

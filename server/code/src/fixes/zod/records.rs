@@ -74,6 +74,12 @@ fn rewrite_record(source: Source<'_, '_>, record: &Link<'_>, edits: &mut Vec<Edi
     let padding = if source.starts_line(brackets.end - 1) { "" } else { manner.style.padding };
     edits.push(replacement(Span { start: brackets.end - 1, ..brackets }, format!("{padding}}}))")));
     let value_chains = super::chain::chains(source, values.value);
+    // As an entry's field, an optional value would be refused in its turn.
+    if let Some(chain) =
+        value_chains.first().filter(|it| it.links.iter().any(|link| matches!(link.name, "optional" | "nullish")))
+    {
+        edits.extend(super::presence::require(source, chain).into_iter().flat_map(|fix| fix.edits));
+    }
     let any = value_chains.first().and_then(|chain| chain.links.first());
     let any = any.filter(|link| matches!(link.name, "any" | "unknown") && link.constant.is_none());
     any.map_or(Some(false), |any| any.rename(source, "string", edits).map(|()| true))

@@ -8,7 +8,7 @@ use super::{Generator, Scope, arguments_of};
 use crate::eval::{Closure, Collection, Place, Value};
 use crate::generators::{literal, object, put, put_all};
 use crate::program::ParameterKind;
-use crate::reader::{Extent, Gap, Reader, Words};
+use crate::reader::{Extent, Gap, Purpose, Reader, Words};
 
 /// What is said about a type, under the names of `Field`'s arguments. A later entry wins.
 #[derive(Clone, Default)]
@@ -329,8 +329,13 @@ impl<'a> Generator<'_, '_, 'a> {
                 ParameterKind::Positional | ParameterKind::KeywordOnly => (written, false),
             };
             let value = parameter.default.map(|default| reader.value(frame, default));
-            fields
-                .push((parameter.name.as_str(), Declared { annotation, value, docstring: None, may_be_absent, scope }));
+            // No rule depends on it.
+            let written = (reader.purpose == Purpose::Show && !frame.module.is_notebook())
+                .then(|| frame.module.parameter_description(closure.function, &parameter.name));
+            let words =
+                written.flatten().map(|span| Vec::from_iter(frame.module.text[span.range()].split_whitespace()));
+            let docstring = words.map(|words| reader.keep_text(&words.join(" ")));
+            fields.push((parameter.name.as_str(), Declared { annotation, value, docstring, may_be_absent, scope }));
         }
         self.object(fields, None)
     }

@@ -293,6 +293,11 @@ impl Reader<'_> {
         let return_type = function.returns.as_ref().map(|annotation| self.annotation(annotation));
         let id = self.open_function(&function.name, name_span, kind, Some(&function.parameters), span);
         self.builder.module[id].return_type = return_type;
+        let first = function
+            .body
+            .first()
+            .filter(|first| first.as_expr_stmt().is_some_and(|it| it.value.is_string_literal_expr()));
+        self.builder.module[id].docstring = first.map(|first| self.span(first));
         self.statements(&function.body);
         self.builder.close();
         let mut value = self.builder.add(ExprKind::Function(id), name_span);

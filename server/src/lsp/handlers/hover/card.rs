@@ -21,6 +21,8 @@ pub struct Card<'a> {
     pub document: &'a Document,
     pub findings: &'a [Finding],
     pub conversion: Option<&'a Conversion>,
+    /// The program sends it as it is, where a file is converted first.
+    pub is_in_code: bool,
     pub paragraphs: Vec<String>,
 }
 
@@ -101,7 +103,8 @@ impl Card<'_> {
         ]
         .contains(&true);
         if !is_affected {
-            return self.paragraphs.push("**Enforced by the provider**, as it is written.".to_owned());
+            let extent = if self.is_in_code { "but for the program's own validators" } else { "as it is written" };
+            return self.paragraphs.push(format!("**Enforced by the provider**, {extent}."));
         }
         self.becomes(|provider| {
             let mut found = definitions(provider)
@@ -168,7 +171,8 @@ impl Card<'_> {
         if let Some(last) = lines.get_mut(MOST_LINES_SHOWN) {
             *last = "…".into();
         }
-        self.paragraphs.push(format!("The model gets:\n{}", json_block(&lines.join("\n"))));
+        let heading = if self.is_in_code { "Strict mode would take" } else { "The model gets" };
+        self.paragraphs.push(format!("{heading}:\n{}", json_block(&lines.join("\n"))));
     }
 }
 

@@ -63,7 +63,8 @@ fn in_data(revision: &Revision, cursor: Span) -> Option<(Vec<String>, Span)> {
 fn describe(subject: &Subject<'_>, hovered: Hovered<'_>, findings: &[Finding], is_strict: bool) -> (Vec<String>, Span) {
     let Subject { document, found, profile, .. } = subject;
     let (standard, conversion) = (found.strict_standard(profile), subject.converted().as_ref().ok());
-    let mut card = Card { standard, document, findings, conversion, paragraphs: Vec::new() };
+    let mut card =
+        Card { standard, document, findings, conversion, is_in_code: subject.sent.is_some(), paragraphs: Vec::new() };
     if !is_strict {
         let flag = if subject.sent.is_some() { "In strict mode" } else { "With `\"strict\": true`" };
         card.paragraphs.push(format!("**Not strict**, so the schema only guides the model. {flag}:"));
