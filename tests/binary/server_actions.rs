@@ -283,7 +283,7 @@ fn safe_fixes_give_an_edit_or_the_true_reason_why_there_is_none() {
         ("one.json", &holding(unique), "The one finding has no safe fix"),
         ("two.json", &two_unsafe, "The 2 findings have no safe fix"),
         ("broken.json", &OPEN[..OPEN.len() - 1], "The text does not parse"),
-        ("data.json", "[1]", "Safe fixes are for schemas"),
+        ("data.json", "[1]", "Safe fixes apply only to JSON files"),
         ("a.yaml", OPEN, "YAML is never edited"),
         ("part.json", OPEN, "A source refers to this file"),
         ("out.json", OPEN, "This is a provider file"),
