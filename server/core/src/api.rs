@@ -98,7 +98,7 @@ impl Codec {
     }
 }
 
-fn parse(text: &str, notation: Notation) -> Result<Document, Unconvertible> {
+pub(crate) fn parse(text: &str, notation: Notation) -> Result<Document, Unconvertible> {
     Document::parse("", text.to_owned(), notation)
         .map_err(|error| Unconvertible(diagnostics(text, None, vec![rules::document::unreadable(error)])))
 }

@@ -26,6 +26,8 @@ pub mod codec;
 
 mod api;
 
+pub mod host;
+
 pub use api::{Diagnostic, Unconvertible, check, check_document, convert, convert_document};
 pub use codec::{Codec, Problem};
 pub use provider::{Profile, Severity};

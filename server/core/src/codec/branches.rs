@@ -65,12 +65,7 @@ impl Choices {
     /// The branches that may take the data, or else the closest of its type. A branch that leads back to
     /// a union that is being tried on the same data is none of them. [`Self::leave`] must follow.
     pub fn enter(&mut self, forms: &Forms, union: &Form, data: &Node, side: Side) -> Vec<FormId> {
-        self.open.insert(Visit::of(union, data));
-        let loops = |id: FormId| {
-            let target = forms.resolve(id).0;
-            !target.branches.is_empty() && self.open.contains(&Visit::of(target, data))
-        };
-        let mut branches = Vec::from_iter(forms.branches_of_type(union, data, side).filter(|&id| !loops(id)));
+        let mut branches = self.enter_all(forms, union, data, side);
         if branches.len() > 1 {
             let mismatches = Vec::from_iter(branches.iter().map(|&id| forms.mismatch(id, data, side)));
             let least = mismatches.iter().copied().min();
@@ -78,6 +73,32 @@ impl Choices {
             branches.retain(|_| mismatches.next() == least);
         }
         branches
+    }
+
+    /// The same for the start of an answer, where a key that is missing says nothing.
+    pub fn enter_with_prefix(&mut self, forms: &Forms, union: &Form, data: &Node) -> Option<FormId> {
+        let foreign_keys = |id: FormId| {
+            let is_own = |key: &str| match &forms.resolve(id).0.object {
+                Some(ObjectForm::Object { properties, rest, .. }) => {
+                    properties.contains_key(key) || rest.as_ref().is_some_and(|(name, _)| name == key)
+                }
+                Some(ObjectForm::Case(own, _) | ObjectForm::NullMarker(own)) => own == key,
+                Some(ObjectForm::Tuple { .. }) => key == REST_KEY || key.parse::<usize>().is_ok(),
+                Some(ObjectForm::Wrapper(_)) | None => true,
+            };
+            data.members().iter().filter(|member| !is_own(&member.key)).count()
+        };
+        let branches = self.enter_all(forms, union, data, Side::Answer).into_iter();
+        branches.min_by_key(|&id| (foreign_keys(id), forms.mismatch(id, data, Side::Answer)))
+    }
+
+    fn enter_all(&mut self, forms: &Forms, union: &Form, data: &Node, side: Side) -> Vec<FormId> {
+        self.open.insert(Visit::of(union, data));
+        let loops = |id: FormId| {
+            let target = forms.resolve(id).0;
+            !target.branches.is_empty() && self.open.contains(&Visit::of(target, data))
+        };
+        Vec::from_iter(forms.branches_of_type(union, data, side).filter(|&id| !loops(id)))
     }
 
     pub fn leave(&mut self, union: &Form, data: &Node) {

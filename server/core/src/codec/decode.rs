@@ -3,10 +3,10 @@
 use serde_json::{Map, Value as Json};
 
 use super::branches::{Choices, Side, Visit, cannot_validate, only_member};
-use super::form::{ArrayForm, Form, FormId, List, ObjectForm, Pairs, Property, ROOT};
+use super::form::{ArrayForm, Form, FormId, List, ObjectForm, Pairs, Property};
 use super::problem::Faults;
 use super::validators::Validator;
-use super::{Codec, explain, nulls};
+use super::{Codec, explain, nulls, prefix};
 use crate::rewrite::NullMeaning;
 use crate::rewrite::wire::{self, PAIR_KEY, PAIR_VALUE, REST_KEY, WRAPPER_KEY};
 use crate::schema::Types;
@@ -14,13 +14,27 @@ use crate::syntax::{Node, Value, parse_value};
 
 type Decoded = Result<Json, Faults>;
 
-pub(super) fn decode(codec: &Codec, answer: &Node) -> Decoded {
-    let validator = codec.source_checks.whole().map_err(cannot_validate)?;
-    Decoder { codec, keeps_nulls: false, choices: Choices::default() }.validated(ROOT, answer, validator)
+/// How much is asked of the data.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Rigour {
+    Valid,
+    /// Only that it has the provider schema's shape. A model of the host's has the last word.
+    Shaped,
+    /// Nothing: it is the start of an answer, and what cannot be read yet is left out.
+    Prefix,
+}
+
+pub(super) fn decode(codec: &Codec, id: FormId, answer: &Node, rigour: Rigour) -> Decoded {
+    let mut decoder = Decoder { codec, rigour, keeps_nulls: false, choices: Choices::default() };
+    match rigour {
+        Rigour::Valid => decoder.validated(id, answer, codec.source_checks.whole().map_err(cannot_validate)?),
+        Rigour::Shaped | Rigour::Prefix => decoder.value(id, answer),
+    }
 }
 
 struct Decoder<'c> {
     codec: &'c Codec,
+    rigour: Rigour,
     /// A null that could mean either is kept, not taken for an absent property.
     keeps_nulls: bool,
     choices: Choices,
@@ -64,6 +78,7 @@ impl Decoder<'_> {
         let value = self.resolved(form, answer).map_err(|faults| faults.or_at(origin))?;
         // An object's own conditions settle its nulls here, so that a long list of such objects stays cheap.
         if form.is_loosened
+            && self.rigour != Rigour::Prefix
             && !self.keeps_nulls
             && has_doubtful_null(form, answer)
             && let Some(validator) = self.codec.source_part(form.origin)?
@@ -90,6 +105,10 @@ impl Decoder<'_> {
                 self.pairs(pairs, answer, &mut object, |_| false)?;
                 Ok(Json::Object(object))
             }
+            (Value::String(text), ..) if form.is_text && self.rigour == Rigour::Prefix => {
+                let value = prefix::closed(text).and_then(|text| parse_value(&text).ok());
+                value.map(|value| value.to_json()).ok_or_else(|| misshapen("JSON text"))
+            }
             (Value::String(text), ..) if form.is_text => match parse_value(text) {
                 Ok(value) => Ok(value.to_json()),
                 Err(error) => Err(Faults::here(format!("must be JSON text, but {}", error.message))),
@@ -103,7 +122,10 @@ impl Decoder<'_> {
         if let Some(only) = forms.plain_choice(union, answer, Side::Answer) {
             return self.branch(union, only, answer);
         }
-        let candidates = self.choices.enter(forms, union, answer, Side::Answer);
+        let candidates = match self.rigour {
+            Rigour::Prefix => Vec::from_iter(self.choices.enter_with_prefix(forms, union, answer)),
+            _ => self.choices.enter(forms, union, answer, Side::Answer),
+        };
         let outcome = match (&candidates[..], self.choices.made.get(&Visit::of(union, answer))) {
             ([], _) => unchanged(union, answer),
             (&[only], _) | (_, Some(&only)) => self.branch(union, only, answer),
@@ -190,6 +212,9 @@ impl Decoder<'_> {
     /// An answer is held to the residual checks of the branch that it was written for, even where
     /// a laxer branch would take the value.
     fn branch(&mut self, union: &Form, id: FormId, answer: &Node) -> Decoded {
+        if self.rigour != Rigour::Valid {
+            return self.value(id, answer);
+        }
         match self.codec.rivalled_branch(union, id, answer, Side::Answer)? {
             Some(validator) => self.validated(id, answer, validator),
             None => self.value(id, answer),
@@ -197,10 +222,11 @@ impl Decoder<'_> {
     }
 
     fn items(&mut self, list: &List, items: &[Node], first_index: usize) -> Result<Vec<Json>, Faults> {
+        let is_prefix = self.rigour == Rigour::Prefix;
         let decode = |(index, answer)| {
             self.value(list.form_at(index), answer).map_err(|faults| faults.under_index(first_index + index))
         };
-        items.iter().enumerate().map(decode).collect()
+        items.iter().enumerate().map(decode).take_while(|item| item.is_ok() || !is_prefix).collect()
     }
 
     fn object(&mut self, form: &ObjectForm, answer: &Node) -> Decoded {
@@ -228,9 +254,10 @@ impl Decoder<'_> {
                             NullMeaning::Tag { default } => default.to_json(),
                             _ => Json::Null,
                         },
-                        (Some(property), _) => {
-                            self.value(property.form, &member.value).map_err(|faults| faults.under(&member.key))?
-                        }
+                        (Some(property), _) => match self.value(property.form, &member.value) {
+                            Err(_) if self.rigour == Rigour::Prefix => continue,
+                            value => value.map_err(|faults| faults.under(&member.key))?,
+                        },
                         (None, Some((name, pairs))) if *name == member.key => {
                             self.pairs(pairs, &member.value, &mut object, |key| {
                                 properties.contains_key(key) || key != name && answer.entry(key).is_some()
@@ -264,9 +291,15 @@ impl Decoder<'_> {
         }
         for pair in answer.elements() {
             let bare = if pair.members().len() == 1 { self.without_wrapper(form.pair, pair) } else { pair };
-            let key = bare.text_field(PAIR_KEY).filter(|_| bare.members().len() == 2).ok_or_else(not_pairs)?;
-            let mut decoded = self.value(form.pair, pair).map_err(|faults| faults.under_pair(key))?;
-            let value = decoded.get_mut(PAIR_VALUE).ok_or_else(not_pairs)?.take();
+            let mut read = || {
+                let key = bare.text_field(PAIR_KEY).filter(|_| bare.members().len() == 2).ok_or_else(not_pairs)?;
+                let mut decoded = self.value(form.pair, pair).map_err(|faults| faults.under_pair(key))?;
+                Ok((key, decoded.get_mut(PAIR_VALUE).ok_or_else(not_pairs)?.take()))
+            };
+            let (key, value) = match read() {
+                Err(_) if self.rigour == Rigour::Prefix => break,
+                pair => pair?,
+            };
             if is_declared(key) {
                 return Err(Faults::here(format!(
                     "has {} among its pairs, but that is a property of its own",
@@ -286,7 +319,8 @@ impl Decoder<'_> {
         let written: Vec<&Node> =
             (0..positions.len()).map_while(|index| answer.field(&wire::position_key(index))).collect();
         let is_whole = written.len() == positions.len() && further.is_none_or(Node::is_array);
-        if !is_whole || written.len() + usize::from(further.is_some()) != answer.members().len() {
+        let has_others = written.len() + usize::from(further.is_some()) != answer.members().len();
+        if (!is_whole || has_others) && self.rigour != Rigour::Prefix {
             return Err(misshapen(&format!(
                 "an object with the {} numbered keys of a tuple, from \"0\" on",
                 positions.len()
@@ -294,13 +328,16 @@ impl Decoder<'_> {
         }
         let further = further.map_or(&[][..], Node::elements);
         let trailing_nulls = if further.is_empty() {
-            written[required..].iter().rev().take_while(|item| item.is_null()).count()
+            written.iter().skip(required).rev().take_while(|item| item.is_null()).count()
         } else {
             0
         };
         let mut items = Vec::new();
         for (index, item) in written[..written.len() - trailing_nulls].iter().enumerate() {
-            items.push(self.value(positions[index], item).map_err(|faults| faults.under_index(index))?);
+            match self.value(positions[index], item) {
+                Err(_) if self.rigour == Rigour::Prefix => break,
+                item => items.push(item.map_err(|faults| faults.under_index(index))?),
+            }
         }
         if let Some(rest) = rest {
             items.extend(self.items(&List::of(rest), further, positions.len())?);

@@ -6,6 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde_json::{Map, Value as Json, json};
 
 use super::branches::{Choices, Side, Visit, cannot_validate};
+use super::decode::Rigour;
 use super::form::{ArrayForm, Form, FormId, List, ObjectForm, OtherKeys, Pairs, Property, ROOT};
 use super::problem::Faults;
 use super::{Codec, decode};
@@ -17,22 +18,22 @@ use crate::syntax::{Member, Node, NodeId, Value};
 
 type Encoded = Result<Json, Faults>;
 
-pub(super) fn encode(codec: &Codec, value: &Node) -> Encoded {
-    let source = codec.source_checks.whole().map_err(cannot_validate)?;
-    let json = value.to_json();
-    if !source.is_valid(&json) {
-        return Err(codec.source_checks.faults(source, &json, &codec.residuals));
+pub(super) fn encode(codec: &Codec, value: &Node, rigour: Rigour) -> Encoded {
+    if rigour == Rigour::Valid {
+        let (source, json) = (codec.source_checks.whole().map_err(cannot_validate)?, value.to_json());
+        if !source.is_valid(&json) {
+            return Err(codec.source_checks.faults(source, &json, &codec.residuals));
+        }
     }
-    drop(json);
     let (choices, defaulted) = Default::default();
     let mut encoder = Encoder { codec, choices, defaulted, is_in_default: false };
     let answer = encoder.value(ROOT, value)?;
     refuse_unreadable(&answer)?;
     let provider = codec.provider_checks.whole().map_err(cannot_validate)?;
-    if !provider.is_valid(&answer) {
+    if rigour == Rigour::Valid && !provider.is_valid(&answer) {
         return Err(so_uncarried(codec.provider_checks.faults(provider, &answer, &[])));
     }
-    encoder.confirm(value, &decode::decode(codec, &Node::from(&answer)).map_err(so_uncarried)?)?;
+    encoder.confirm(value, &decode::decode(codec, ROOT, &Node::from(&answer), rigour).map_err(so_uncarried)?)?;
     Ok(answer)
 }
 

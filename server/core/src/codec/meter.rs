@@ -87,7 +87,7 @@ pub(super) fn forking_bodies(bodies: &Bodies<'_>) -> Vec<bool> {
 }
 
 /// Runs `parse` with the stack that this text can take.
-pub(super) fn with_room_for_text<R>(text: &str, parse: impl FnOnce() -> R) -> R {
+pub(crate) fn with_room_for_text<R>(text: &str, parse: impl FnOnce() -> R) -> R {
     stack::with_room(BASE_BYTES + BYTES_PER_LEVEL * most_levels(text), parse)
 }
 

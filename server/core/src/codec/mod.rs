@@ -9,17 +9,21 @@ mod explain;
 mod form;
 mod meter;
 mod nulls;
+mod prefix;
 mod problem;
 mod references;
 pub mod reply;
 mod selector;
 mod set;
 mod stages;
+mod stream;
 mod validators;
 
 use std::sync::Arc;
 
-use form::Forms;
+use decode::Rigour;
+use form::{FormId, Forms, ROOT};
+pub(crate) use meter::with_room_for_text;
 use problem::Faults;
 pub use problem::Problem;
 use rustc_hash::FxHashMap;
@@ -87,11 +91,57 @@ impl Codec {
     /// The answer that stands for the JSON text of a value. Fails if the value is invalid, or if
     /// the provider schema cannot carry it.
     pub fn encode(&self, value: &str) -> Result<Json, Vec<Problem>> {
-        meter::with_room_for_text(value, || self.translate(&self.parse(value)?, MOST_ANSWER_LEVELS, encode::encode))
+        meter::with_room_for_text(value, || self.encode_node(&self.parse(value)?, Rigour::Valid))
+    }
+
+    /// From the text of an answer to that of a value. Without `validates`, it only undoes the reshapes.
+    pub(crate) fn decode_text(&self, answer: &str, validates: bool) -> Result<String, Vec<Problem>> {
+        if !validates && let Some(value) = stream::decode(self, answer) {
+            return Ok(value);
+        }
+        self.decode_part(ROOT, answer, if validates { Rigour::Valid } else { Rigour::Shaped })
+    }
+
+    pub(crate) fn encode_text(&self, value: &str, validates: bool) -> Result<String, Vec<Problem>> {
+        let rigour = if validates { Rigour::Valid } else { Rigour::Shaped };
+        meter::with_room_for_text(value, || Ok(self.encode_node(&self.parse(value)?, rigour)?.to_string()))
+    }
+
+    /// The value so far. `None` while there is none.
+    pub(crate) fn decode_prefix(&self, prefix: &str) -> Result<Option<String>, Vec<Problem>> {
+        let Some(answer) = prefix::closed(prefix) else { return Ok(None) };
+        match self.decode_part(ROOT, &answer, Rigour::Prefix) {
+            Err(problems) if problems.iter().any(Problem::is_about_text) => Err(problems),
+            value => Ok(value.ok()),
+        }
+    }
+
+    pub(crate) fn document(&self) -> &Document {
+        &self.document
+    }
+
+    pub(crate) fn provider(&self) -> &Node {
+        &self.provider
+    }
+
+    /// Each residual check, with the pointer to it.
+    pub(crate) fn residual_checks(&self) -> impl Iterator<Item = (String, &str)> {
+        self.residuals.iter().map(|residual| (self.document.pointer(residual.origin), &*residual.check))
+    }
+
+    fn decode_part(&self, id: FormId, answer: &str, rigour: Rigour) -> Result<String, Vec<Problem>> {
+        meter::with_room_for_text(answer, || {
+            let answer = self.parse(answer)?;
+            Ok(self.translate(&answer, 1, || decode::decode(self, id, &answer, rigour))?.to_string())
+        })
+    }
+
+    fn encode_node(&self, value: &Node, rigour: Rigour) -> Result<Json, Vec<Problem>> {
+        self.translate(value, MOST_ANSWER_LEVELS, || encode::encode(self, value, rigour))
     }
 
     fn decode_node(&self, answer: &Node) -> Result<Json, Vec<Problem>> {
-        self.translate(answer, 1, decode::decode)
+        self.translate(answer, 1, || decode::decode(self, ROOT, answer, Rigour::Valid))
     }
 
     fn parse(&self, text: &str) -> Result<Node, Vec<Problem>> {
@@ -102,10 +152,10 @@ impl Codec {
         &self,
         data: &Node,
         growth: usize,
-        direction: fn(&Self, &Node) -> Result<Json, Faults>,
+        direction: impl FnOnce() -> Result<Json, Faults>,
     ) -> Result<Json, Vec<Problem>> {
         let demands = self.source_checks.demands.max(self.provider_checks.demands);
-        meter::within_budget(data, demands, growth, || direction(self, data))
+        meter::within_budget(data, demands, growth, direction)
             .map_err(|faults| faults.into_problems(&self.document, self.root))
     }
 }

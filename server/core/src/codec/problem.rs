@@ -30,7 +30,18 @@ impl Problem {
         Self { path: String::new(), pointer: String::new(), file: None, message, origin: None }
     }
 
-    pub(super) fn not_json(text: &str, error: &SyntaxError) -> Self {
+    /// Whether the text could not even be parsed. Any other problem of a translation has a place in the source.
+    pub(crate) fn is_about_text(&self) -> bool {
+        self.origin.is_none()
+    }
+
+    /// `predicate` follows "The value at …".
+    pub(crate) fn sentence(path: &str, predicate: &str) -> String {
+        let subject = if path.is_empty() { "The value".to_owned() } else { format!("The value at {path}") };
+        format!("{subject} {predicate}.")
+    }
+
+    pub(crate) fn not_json(text: &str, error: &SyntaxError) -> Self {
         let LineColumn { line, column } = Lines::new(text).locate(error.span.start as usize);
         Self::general(format!("The text is not valid JSON: {} (line {line}, column {column}).", error.message))
     }
@@ -83,15 +94,9 @@ impl Faults {
     pub fn into_problems(self, document: &Document, root: Span) -> Vec<Problem> {
         let problem = |Fault { path, origin, predicate, .. }: Fault| {
             let origin = origin.unwrap_or(root);
-            let subject = if path.is_empty() { "The value".to_owned() } else { format!("The value at {path}") };
             let file = (!document.is_in_main(origin)).then(|| document.file_of(origin).name.clone());
-            Problem {
-                path,
-                pointer: document.pointer(origin),
-                file,
-                origin: Some(origin),
-                message: format!("{subject} {predicate}."),
-            }
+            let message = Problem::sentence(&path, &predicate);
+            Problem { path, pointer: document.pointer(origin), file, origin: Some(origin), message }
         };
         self.0.into_iter().map(problem).collect()
     }

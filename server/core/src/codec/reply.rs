@@ -5,6 +5,7 @@ use serde_json::Value as Json;
 
 use super::set::{Match, Offer};
 use super::{Codec, CodecSet, Problem};
+use crate::provider::Profile;
 use crate::provider::reply::{NoTurn, ToolCall, Turn};
 use crate::syntax::{Node, Quoted, parse_value};
 
@@ -96,10 +97,7 @@ impl CodecSet {
     }
 
     fn read(&self, reply: &Node) -> Result<Reply, Outcome> {
-        let turns = (self.profile.read_reply)(reply).map_err(|failure| match failure {
-            NoTurn::ApiError(error) => Outcome::ApiError { error: error.to_json() },
-            NoTurn::NotAReply(message) => Outcome::invalid(message.to_owned()),
-        })?;
+        let turns = turns_of(reply, self.profile)?;
         let offer = self.offered_to(reply.text_field("custom_id")).map_err(Outcome::invalid)?;
         let mut choices = turns.iter().map(|turn| judge(&offer, turn));
         let first = choices.next().unwrap_or_else(|| judge(&offer, &Turn::default()));
@@ -107,14 +105,27 @@ impl CodecSet {
     }
 }
 
+pub(crate) fn turns_of<'r>(reply: &'r Node, profile: &Profile) -> Result<Vec<Turn<'r>>, Outcome> {
+    (profile.read_reply)(reply).map_err(|failure| match failure {
+        NoTurn::ApiError(error) => Outcome::ApiError { error: error.to_json() },
+        NoTurn::NotAReply(message) => Outcome::invalid(message.to_owned()),
+    })
+}
+
+/// Those that could be the answer, unless the model refused or was cut short.
+pub(crate) fn texts_of<'t>(turn: &'t Turn<'_>) -> Result<Vec<&'t str>, Outcome> {
+    match (turn.refusal, turn.incomplete) {
+        (Some(refusal), _) => Err(Outcome::Refusal { refusal: refusal.to_owned() }),
+        (None, Some(reason)) => Err(Outcome::Incomplete { reason: reason.to_owned() }),
+        (None, None) => Ok(turn.texts.iter().map(|text| &**text).filter(|text| !text.trim().is_empty()).collect()),
+    }
+}
+
 fn judge(offer: &Offer<'_>, turn: &Turn<'_>) -> Reply {
-    if let Some(refusal) = turn.refusal {
-        return Outcome::Refusal { refusal: refusal.to_owned() }.into();
-    }
-    if let Some(reason) = turn.incomplete {
-        return Outcome::Incomplete { reason: reason.to_owned() }.into();
-    }
-    let texts: Vec<&str> = turn.texts.iter().map(|text| &**text).filter(|text| !text.trim().is_empty()).collect();
+    let texts = match texts_of(turn) {
+        Ok(texts) => texts,
+        Err(outcome) => return outcome.into(),
+    };
     let answer = match offer.format() {
         Match::One { codec, .. } => decode_first_json(codec, &texts),
         Match::Several if !texts.is_empty() => Some(Outcome::invalid(AMBIGUOUS.to_owned())),

@@ -30,9 +30,15 @@ impl Packaging {
     }
 
     pub fn around(self, provider: &Node, found: &Found<'_>, name: &str) -> Node {
+        self.described(provider, found, name, None)
+    }
+
+    /// With a description in place of the schema's own.
+    pub fn described(self, provider: &Node, found: &Found<'_>, name: &str, description: Option<&str>) -> Node {
         let (kind, schema_key) = if self.is_tool() { ("function", "parameters") } else { ("json_schema", "schema") };
         let holder = found.holder.as_ref();
         let descriptions = [
+            description,
             holder.and_then(|holder| holder.node.text(Description)),
             found.root.text(Description).filter(|_| self.is_tool()),
             holder.and_then(|holder| holder.node.text(Title)),
