@@ -1,0 +1,125 @@
+// What JavaScript has and JSON lacks, and the reverse.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { describe, it } from "node:test";
+import { Worker } from "node:worker_threads";
+import { CheckError, Codec, CodecError, InvalidJsonError, SchemaError, check } from "schema-lsp";
+import { z } from "zod";
+import { response, said, thrown } from "./support.js";
+
+const holding = (x: object) => ({ type: "object", properties: { x }, required: ["x"] });
+const strings = new Codec(holding({ type: "array", items: { type: "string" } }));
+
+describe("a value that JSON cannot hold", () => {
+  const cyclic: unknown[] = [];
+  cyclic.push(cyclic);
+  const causes: [unknown, RegExp][] = [
+    [NaN, /NaN/],
+    [-Infinity, /Infinity/],
+    [1n, /BigInt/],
+    [undefined, /undefined/],
+    [() => 1, /Function/],
+    [Symbol(), /Symbol/],
+    [new Map(), /Map/],
+    [new Date(NaN), /invalid Date/],
+    ["\ud800", /lone surrogate/],
+    [{ "\ud800": 1 }, /lone surrogate/],
+    [cyclic, /cyclic/],
+  ];
+  for (const [value, cause] of causes) {
+    it(`is named: ${cause.source}`, () => {
+      const { message } = thrown(CheckError, () => strings.encode({ x: ["a", value] }));
+      assert.match(message, cause);
+      assert.match(message, /\/x\/1/);
+      assert.match(thrown(SchemaError, () => new Codec({ enum: [value] })).message, cause);
+      assert.match(thrown(SchemaError, () => check({ enum: [value] })).message, cause);
+    });
+  }
+
+  it("is not one that is merely used twice", () => {
+    const shared = { type: "string" };
+    assert.ok(new Codec({ type: "object", properties: { a: shared, b: shared } }).schema);
+  });
+
+  it("is named in an answer and in a reply", () => {
+    assert.match(thrown(InvalidJsonError, () => strings.decode('{"x":["\ud800"]}')).message, /surrogate/);
+    assert.match(thrown(CodecError, () => strings.decode('{"x":["\\ud800"]}')).message, /surrogate/);
+    assert.match(thrown(CodecError, () => strings.parse(response([said('{"x":["\ud800"]}')]))).message, /surrogate/);
+    assert.match(thrown(InvalidJsonError, () => strings.parse({ output: cyclic })).message, /cyclic/);
+    assert.match(thrown(TypeError, () => strings.decode(null as never)).message, /null/);
+    assert.match(thrown(TypeError, () => strings.parse(Promise.resolve())).message, /await/);
+    assert.match(thrown(SchemaError, () => new Codec(undefined as never)).message, /undefined/);
+  });
+});
+
+describe("deep nesting", () => {
+  for (const depth of [600, 100_000]) {
+    it(`is an error at ${String(depth)} levels`, () => {
+      const text = `${'{"x":'.repeat(depth)}1${"}".repeat(depth)}`;
+      const value = JSON.parse(text) as object;
+      const works = [() => strings.decode(text), () => strings.encode(value), () => strings.parse(value)];
+      for (const work of [...works, () => new Codec(value)])
+        assert.match(thrown(CodecError, work).message, /deep|nest/);
+    });
+  }
+});
+
+describe("a large number", () => {
+  const schema = holding({ type: "array", items: { type: ["number", "string"] } });
+  const codec = new Codec(schema);
+
+  it("is refused where it would change", () => {
+    for (const number of ["9007199254740993", "-12345678901234567890", "1e999"]) {
+      const [problem] = thrown(CheckError, () => codec.decode(`{"x":[0,${number}]}`)).problems;
+      assert.equal(problem.path, "/x/1");
+    }
+  });
+
+  it("is kept where it would not", () => {
+    const text =
+      '{"x":[9007199254740991,602214076000000000000000,0.30000000000000004,1e300,"\\"12345678901234567890"]}';
+    assert.deepEqual(codec.decode(text), JSON.parse(text));
+  });
+
+  it("is rounded on request", () => {
+    assert.deepEqual(new Codec(schema, { largeIntegers: "round" }).decode('{"x":[9007199254740993]}'), {
+      x: [2 ** 53],
+    });
+  });
+});
+
+describe("a key named __proto__", () => {
+  const text = '{"x":[{"0":"__proto__","1":{"admin":true}}]}';
+  const model = z.object({ x: z.record(z.string(), z.object({ admin: z.boolean() })) });
+
+  it("is an own property with a plain schema", () => {
+    const codec = new Codec<{ x: object }>(JSON.stringify(z.toJSONSchema(model)));
+    const value = codec.decode(text);
+    assert.deepEqual(Object.keys(value.x), ["__proto__"]);
+    assert.equal(Object.getPrototypeOf(value.x), Object.prototype);
+    assert.equal(codec.encode(value), text);
+  });
+
+  it("is dropped by Zod", () => {
+    assert.deepEqual(new Codec(model).decode(text), { x: {} });
+  });
+});
+
+it("works in worker threads with a small stack, and after they end", async () => {
+  const program = `
+    const { Codec } = require("schema-lsp");
+    const codec = new Codec({ type: "object", properties: { x: { $ref: "#" } } });
+    const nested = (depth) => '{"x":'.repeat(depth) + "null" + "}".repeat(depth);
+    const same = codec.encode(codec.decode(nested(200))) === nested(200);
+    try { codec.decode(nested(100000)); } catch (error) {
+      require("node:worker_threads").parentPort.postMessage([same, error instanceof require("schema-lsp").CodecError]);
+    }`;
+  const inWorker = async (): Promise<unknown> => {
+    const worker = new Worker(program, { eval: true, execArgv: [], resourceLimits: { stackSizeMb: 0.5 } });
+    const [message] = await Promise.all([once(worker, "message"), once(worker, "exit")]);
+    return message[0];
+  };
+  for (const result of await Promise.all([inWorker(), inWorker(), inWorker()])) assert.deepEqual(result, [true, true]);
+  assert.deepEqual(strings.decode('{"x":[]}'), { x: [] });
+});

@@ -1,0 +1,30 @@
+// `convert FILE`, and `decode` or `encode` with `--schema FILE --lines`, through the package.
+
+import { readFileSync } from "node:fs";
+import { CheckError, Codec, SchemaError } from "schema-lsp";
+
+const [verb, ...rest] = process.argv.slice(2);
+
+/**
+ * @param {Codec} codec
+ * @param {string} line
+ */
+function resultOf(codec, line) {
+  try {
+    const value = verb === "encode" ? codec.encode(JSON.parse(line)) : JSON.stringify(codec.decode(line));
+    return `{"status":"ok","value":${value}}`;
+  } catch (error) {
+    if (error instanceof CheckError) return JSON.stringify({ status: "invalid", errors: error.problems });
+    throw error;
+  }
+}
+
+try {
+  const codec = new Codec(readFileSync(rest.find((word) => !word.startsWith("--")) ?? "", "utf8"));
+  if (verb === "convert") console.log(JSON.stringify(codec.schema));
+  else for (const line of readFileSync(0, "utf8").split("\n").filter(Boolean)) console.log(resultOf(codec, line));
+} catch (error) {
+  // The judge takes a status up to 5 for an orderly end, and Node's own for a crash is 1.
+  process.exitCode = error instanceof SchemaError ? 2 : 70;
+  console.error(error);
+}
