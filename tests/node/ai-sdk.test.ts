@@ -62,6 +62,11 @@ it("keeps the CheckError among the causes, also for an integer that the SDK has 
   }
 });
 
+it("makes no BigInt of an integer that the SDK has rounded", async () => {
+  const schema = aiSchema({ type: "object", properties: { id: { type: "integer" } } }, { largeIntegers: "bigint" });
+  assert.ok((await schema["~standard"].validate({ id: 2 ** 53 })).issues);
+});
+
 it("is a Standard Schema too", async () => {
   const standard = aiSchema(Review)["~standard"];
   assert.deepEqual(await standard.validate(JSON.parse(answer)), { value: review });

@@ -82,6 +82,16 @@ describe("a large number", () => {
     assert.deepEqual(codec.decode(text), JSON.parse(text));
   });
 
+  it("is a BigInt on request, both ways", () => {
+    const exact = new Codec(schema, { largeIntegers: "bigint" });
+    const text = '{"x":[1,-12345678901234567890123,"9007199254740993",9007199254740993]}';
+    const value = { x: [1, -12345678901234567890123n, "9007199254740993", 9007199254740993n] };
+    assert.deepEqual(exact.decode(text), value);
+    assert.deepEqual(exact.partial(text.slice(0, -1)), value);
+    assert.equal(exact.encode(value), text);
+    thrown(CheckError, () => exact.decode('{"x":[1e999]}'));
+  });
+
   it("is rounded on request", () => {
     assert.deepEqual(new Codec(schema, { largeIntegers: "round" }).decode('{"x":[9007199254740993]}'), {
       x: [2 ** 53],

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { it } from "node:test";
 import * as required from "schema-lsp";
 
@@ -35,8 +36,10 @@ it("provides the command, with its streams and its exit status", () => {
   assert.equal(spawnSync(command, ["--check", "-"], { input: converted.stdout }).status, 0);
 });
 
-it("has the command's version", async () => {
-  const { version } = await import("schema-lsp/package.json", { with: { type: "json" } }).then((file) => file.default);
+it("has the command's version", () => {
+  const { version } = JSON.parse(readFileSync(require.resolve("schema-lsp/package.json"), "utf8")) as {
+    version: string;
+  };
   assert.equal(spawnSync(command, ["--version"], { encoding: "utf8" }).stdout.trim(), `schema-lsp ${version}`);
 });
 

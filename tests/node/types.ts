@@ -17,7 +17,7 @@ type Word = { size: number; tag: "a" | "b" };
 const codec = new Codec(Word);
 
 typeOf(codec.parse(reply)).is<Word>(true);
-typeOf(codec.decodeAsync("")).is<Promise<Word>>(true);
+typeOf(await codec.decodeAsync("")).is<Word>(true);
 typeOf(codec.partial("")).is<{ size?: string; tag?: string } | undefined>(true);
 codec.encode({ size: "a" });
 // @ts-expect-error: `encode` takes the model's input.

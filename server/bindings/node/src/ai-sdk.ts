@@ -3,6 +3,7 @@
 import { codecOf, type CodecOptions, type ValueOf } from "./codec.js";
 import { CheckError, CodecError } from "./errors.js";
 import { valueText } from "./json.js";
+import { parseValue } from "./numbers.js";
 import type { JsonSchema, Source, StandardResult } from "./source.js";
 
 /** A Standard JSON Schema whose input is an answer, and whose output is the decoded value. */
@@ -24,7 +25,10 @@ export function aiSchema<S extends Source>(source: S, options?: CodecOptions): A
 
   async function validate(answer: unknown): Promise<SdkResult<ValueOf<S>>> {
     try {
-      return { success: true, value: (await codec.decodeAsync(valueText(answer))) as ValueOf<S> };
+      const text = valueText(answer);
+      // The SDK has rounded the number already, and a BigInt of it would pass for exact.
+      if (codec.largeIntegers === "bigint") parseValue(text, "refuse");
+      return { success: true, value: (await codec.decodeAsync(text)) as ValueOf<S> };
     } catch (error) {
       if (error instanceof CodecError) return { success: false, error };
       throw error;

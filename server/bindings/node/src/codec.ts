@@ -2,7 +2,7 @@ import { SchemaError } from "./errors.js";
 import { schemaText } from "./generation.js";
 import { answerText, replyText, valueText } from "./json.js";
 import { DEFAULT_PROFILE, native, unwrap, type Compiled } from "./native.js";
-import { parseExactly } from "./numbers.js";
+import { parseValue, type LargeIntegers } from "./numbers.js";
 import { packagingsOf, type Api, type Format, type PackagingOptions, type Tool } from "./packaging.js";
 import type { DeepPartial, JsonSchema, OutputOf, Source, SourceOf } from "./source.js";
 import { validatorOf, type Validator } from "./validator.js";
@@ -17,7 +17,7 @@ export interface CodecOptions {
   /** The JSON Schema of a model's input, for a model that has none of its own. */
   jsonSchema?: Source;
   /** What happens to an integer that a JavaScript number cannot hold. `"refuse"` by default. */
-  largeIntegers?: "refuse" | "round";
+  largeIntegers?: LargeIntegers;
 }
 
 /** A check that the API does not enforce, so that an answer can fail it. */
@@ -28,12 +28,14 @@ export interface Residual {
 
 /** Derives the schema that strict mode accepts from a source, and turns answers back into the source's values. */
 export class Codec<Output = unknown, Input = Output> {
+  readonly largeIntegers: LargeIntegers;
   private readonly compiled: Compiled;
   private readonly validator: Validator | undefined;
   private readonly options: CodecOptions & { profile: string };
 
   constructor(source: SourceOf<Output, Input>, options: CodecOptions = {}) {
     this.options = { ...options, profile: options.profile ?? DEFAULT_PROFILE };
+    this.largeIntegers = options.largeIntegers ?? "refuse";
     this.validator = validatorOf(source);
     const schema = schemaText(options.jsonSchema ?? source, "input");
     this.compiled = unwrap(native.compile(schema, this.options.profile, this.validator !== undefined));
@@ -86,7 +88,7 @@ export class Codec<Output = unknown, Input = Output> {
 
   /** The JSON text that the model would write for a value. A model's validator is not run. */
   encode(value: Input): string {
-    return unwrap(this.compiled.encode(valueText(value)));
+    return unwrap(this.compiled.encode(valueText(value, this.largeIntegers)));
   }
 
   /** The value so far from the start of an answer, unvalidated. Undefined until there is one. */
@@ -94,7 +96,9 @@ export class Codec<Output = unknown, Input = Output> {
     // A stream may stop between the halves of a character.
     const whole = typeof prefix === "string" && /[\ud800-\udbff]/.test(prefix.slice(-1)) ? prefix.slice(0, -1) : prefix;
     const text = unwrap(this.compiled.partial(answerText(whole)));
-    return text === null ? undefined : (JSON.parse(text) as DeepPartial<Input>);
+    // Nothing is refused before the answer is whole.
+    const largeIntegers = this.largeIntegers === "bigint" ? "bigint" : "round";
+    return text === null ? undefined : (parseValue(text, largeIntegers) as DeepPartial<Input>);
   }
 
   private answerIn(reply: object | string): string {
@@ -102,8 +106,7 @@ export class Codec<Output = unknown, Input = Output> {
   }
 
   private reshaped(answer: string): unknown {
-    const text = unwrap(this.compiled.decode(answerText(answer)));
-    return this.options.largeIntegers === "round" ? JSON.parse(text) : parseExactly(text);
+    return parseValue(unwrap(this.compiled.decode(answerText(answer))), this.largeIntegers);
   }
 
   private packaged(packaging: string, options: PackagingOptions<Api>, defaultName?: string): unknown {

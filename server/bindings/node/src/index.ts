@@ -17,6 +17,7 @@ export {
   type Problem,
 } from "./errors.js";
 export { guard, type GuardOptions } from "./guard.js";
+export type { LargeIntegers } from "./numbers.js";
 export type { Api, Format, PackagingOptions, Tool } from "./packaging.js";
 export type { DeepPartial, JsonSchema, Source } from "./source.js";
 export { Tools, type Call, type FailedCall, type ToolSet } from "./tools.js";

@@ -2,12 +2,15 @@
 
 import { InvalidJsonError, SchemaError } from "./errors.js";
 import { checkError, type Issue } from "./native.js";
+import { BigIntCarrier, type LargeIntegers } from "./numbers.js";
 
 const LONE_SURROGATE = "a lone surrogate is not Unicode text";
 
 /** A value to encode or to decode. */
-export function valueText(value: unknown): string {
-  return stringify(value, (issue) => checkError([issue]));
+export function valueText(value: unknown, largeIntegers?: LargeIntegers): string {
+  const carrier = largeIntegers === "bigint" ? new BigIntCarrier() : undefined;
+  const text = stringify(value, (issue) => checkError([issue]), carrier);
+  return carrier ? carrier.unwrapAll(text) : text;
 }
 
 /** A schema or a request, which may be JSON text already. */
@@ -55,7 +58,7 @@ function faultOf(value: unknown): string | undefined {
   return Object.prototype.toString.call(value) === "[object Object]" ? undefined : `JSON cannot hold ${kindOf(value)}`;
 }
 
-function stringify(root: unknown, errorOf: (issue: Issue) => Error): string {
+function stringify(root: unknown, errorOf: (issue: Issue) => Error, carrier?: BigIntCarrier): string {
   const open: { holder: unknown; key: string }[] = [];
   const ancestors = new Set<unknown>();
 
@@ -63,6 +66,7 @@ function stringify(root: unknown, errorOf: (issue: Issue) => Error): string {
     while (open.length > 0 && open.at(-1)?.holder !== this) ancestors.delete(open.pop()?.holder);
     // TypeScript lets an optional property be undefined, which means that it is absent.
     if (value === undefined && open.length > 0 && !Array.isArray(this)) return undefined;
+    if (carrier && typeof value === "bigint") value = carrier.wrap(value);
     let message = faultOf(key) ?? faultOf(value);
     if (ancestors.has(value)) message = "JSON cannot hold a cyclic object";
     if (value === null && this[key] instanceof Date) message = "JSON cannot hold an invalid Date";

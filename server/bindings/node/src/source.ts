@@ -14,6 +14,8 @@ export type SourceOf<Output, Input> =
   | (Typed<Input, Output> & { readonly "~standard": { readonly validate: unknown } })
   | (Typed<Input, Output> & Typed<NoInfer<Output>, unknown>)
   | (object & { readonly "~standard"?: undefined })
+  // An object literal needs this one, and an interface the one above.
+  | (JsonSchema & { readonly "~standard"?: undefined })
   | string;
 
 /** What a model gives. */
