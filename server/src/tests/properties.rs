@@ -15,6 +15,7 @@ use crate::invariants::{self, analyze_at, fixed, only};
 use crate::project::Analysis;
 use crate::{Codec, Format, Profile};
 use schema_lsp_core::codec::CodecSet;
+use schema_lsp_core::host::HostCodec;
 use schema_lsp_core::lower::Selection;
 use schema_lsp_core::rules::{Effect, Goal, Severity, check_document};
 
@@ -298,5 +299,31 @@ fn leaving_out_fixes_changes_no_finding() {
                 .collect()
         };
         assert_eq!(findings(Goal::Report), findings(Goal::Choose));
+    });
+}
+
+/// Beside a model, an answer is reshaped as it is read, by other code than that which validates.
+#[test]
+fn a_host_gets_the_same_value_with_a_model_and_no_prefix_fails() {
+    for_each_schema(|case| {
+        let (schema, profile) = (case.plain.to_string(), case.profile.name);
+        let [Ok(validating), Ok(shaping)] = [false, true].map(|it| HostCodec::new(&schema, profile, it)) else {
+            return;
+        };
+        let json = |text: &str| serde_json::from_str::<Json>(text).unwrap();
+        for answer in case.answers(&json(&validating.schema())).iter().take(12).map(Json::to_string) {
+            let Ok(value) = validating.decode(&answer) else { continue };
+            let shaped = shaping.decode(&answer).unwrap();
+            // Only validation can tell that a null must stay.
+            if case.oracle.is_valid(&json(&shaped)) {
+                assert_eq!(json(&shaped), json(&value), "{answer}");
+            } else {
+                assert!(value.matches("null").count() > shaped.matches("null").count(), "{answer} gave {shaped}");
+            }
+            for (end, _) in answer.char_indices().step_by(answer.len() / 16 + 1) {
+                shaping.partial(&answer[..end]).unwrap();
+            }
+            assert!(shaping.partial(&answer).unwrap().is_some(), "{answer}");
+        }
     });
 }
