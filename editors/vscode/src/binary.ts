@@ -1,32 +1,46 @@
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
+import { execFile, type ExecFileException } from "node:child_process";
 import * as vscode from "vscode";
 
 export const PATH_SETTING = "schema-lsp.path";
 
-/** The server to run. If it does not run, tells the user what to do and gives `undefined`. */
-export async function findBinary(extension: vscode.Uri, log: vscode.LogOutputChannel): Promise<string | undefined> {
+const VERSION_TIMEOUT_MS = 15_000;
+
+export interface Binary {
+  path: string;
+  isBundled: boolean;
+}
+
+export function findBinary(extension: vscode.Uri): Binary {
   // VS Code withholds an untrusted workspace's value, since package.json restricts this setting.
   const configured = vscode.workspace.getConfiguration().get<string>(PATH_SETTING);
   const name = process.platform === "win32" ? "schema-lsp.exe" : "schema-lsp";
-  const binary = configured || vscode.Uri.joinPath(extension, "bin", name).fsPath;
-  try {
-    const { stdout } = await promisify(execFile)(binary, ["--version"], { timeout: 30_000 });
-    log.info(`Running ${stdout.trim()} from ${binary}`);
-    return binary;
-  } catch (error) {
-    log.error(`Cannot run ${binary}: ${String(error)}`);
-    void offerSettings(
-      configured
-        ? `Cannot run the server at ${configured}. Correct the setting ${PATH_SETTING}, or clear it to use the bundled server.`
-        : `Cannot run the bundled server. Build one with "cargo install --locked --path server" in a clone, and set ${PATH_SETTING} to it.`,
-    );
-    return undefined;
-  }
+  return { path: configured || vscode.Uri.joinPath(extension, "bin", name).fsPath, isBundled: !configured };
 }
 
-async function offerSettings(message: string): Promise<void> {
-  if (await vscode.window.showErrorMessage(message, "Open Settings")) {
-    await vscode.commands.executeCommand("workbench.action.openSettings", PATH_SETTING);
-  }
+/** Rejects, with words that follow the program's name, unless it is schema-lsp. */
+export function versionOf({ path }: Binary, signal: AbortSignal): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const options = { timeout: VERSION_TIMEOUT_MS, killSignal: "SIGKILL", signal } as const;
+    const child = execFile(path, ["--version"], options, (error, stdout) => {
+      if (!error && stdout.startsWith("schema-lsp ")) resolve(stdout.trim());
+      else reject(new Error(whatIsWrong(error)));
+    });
+    // A wrong program may wait for input.
+    child.stdin?.end();
+  });
+}
+
+function whatIsWrong(error: ExecFileException | null): string {
+  if (error?.code === "ENOENT") return "was not found";
+  if (error?.syscall) return `cannot be run (${String(error.code)})`;
+  if (error?.killed) return "does not answer";
+  if (error?.signal) return `crashed (${error.signal})`;
+  return "is not schema-lsp";
+}
+
+/** What went wrong and what to do about it, for the user. */
+export function explain({ path, isBundled }: Binary, fault: string): string {
+  return isBundled
+    ? `The bundled server ${fault}. Restart it, or name another in the setting ${PATH_SETTING}.`
+    : `The program ${path} ${fault}. Correct the setting ${PATH_SETTING}, or clear it to use the bundled server.`;
 }

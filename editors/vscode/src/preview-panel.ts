@@ -1,61 +1,55 @@
-import { posix } from "node:path";
 import * as vscode from "vscode";
 import { coalesce } from "./coalesce";
 import { copyText } from "./copy";
-import type { FromPage, ToPage } from "./messages";
+import { applyRemedy } from "./failure";
+import { locationsIn, nameFiles } from "./locations";
+import type { Content, FromPage, ToPage } from "./messages";
+import { PreviewContent } from "./preview-content";
 import { previewPage } from "./preview-page";
-import type { Server } from "./server";
-import { cursorIn, editorOf, reveal } from "./source";
+import type { Services } from "./services";
+import { editorOf, isSame, reveal } from "./source";
 
 /** The live preview. It follows the active editor from schema to schema, and stays put on other files. */
 export class PreviewPanel {
-  private readonly panel: vscode.WebviewPanel;
   /** Messages sent before the page listens would be lost. */
   private readonly pageLoaded: Promise<void>;
+  private readonly content: PreviewContent;
+  private shown: Content | undefined;
   private sourceColumn = vscode.ViewColumn.One;
+  /** The file that a row has led to. It is a part of this schema, so the preview does not move on to it. */
+  private revealed: vscode.Uri | undefined;
   private answer = "";
   private isClosed = false;
 
   constructor(
-    private readonly server: Server,
-    extension: vscode.Uri,
-    private source: vscode.Uri,
-    onClose: () => void,
+    private readonly services: Services,
+    readonly panel: vscode.WebviewPanel,
+    assets: vscode.Uri,
+    public source: vscode.Uri,
   ) {
-    const assets = vscode.Uri.joinPath(extension, "dist");
-    this.panel = vscode.window.createWebviewPanel(
-      "schema-lsp.preview",
-      "Preview",
-      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-      { enableScripts: true, enableFindWidget: true, retainContextWhenHidden: true, localResourceRoots: [assets] },
-    );
-    const { webview } = this.panel;
+    const { webview } = panel;
+    const refreshIfSource = (uri: vscode.Uri) => {
+      if (isSame(uri, this.source)) this.refresh();
+    };
     this.pageLoaded = new Promise((resolve) => webview.onDidReceiveMessage(() => resolve()));
+    this.content = new PreviewContent(services);
     const listeners = vscode.Disposable.from(
+      this.content,
       webview.onDidReceiveMessage((message: FromPage) => this.receive(message)),
-      this.panel.onDidChangeViewState(this.refresh),
-      server.onDidAnalyse((uri) => {
-        if (this.shows(uri)) this.refresh();
-      }),
-      vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
-        if (this.answer && this.shows(textEditor.document.uri)) this.decode();
-      }),
-      vscode.window.onDidChangeActiveTextEditor(async (editor) => {
-        if (editor && (await server.request("status", editor.document.uri, {}))) this.follow(editor.document.uri);
-      }),
+      panel.onDidChangeViewState(this.refresh),
+      services.server.onDidChangeState(this.refresh),
+      services.diagnostics.onDidAnalyse(refreshIfSource),
+      services.choices.onDidChange(refreshIfSource),
+      vscode.window.onDidChangeActiveTextEditor((editor) => editor && this.followIfSchema(editor.document.uri)),
     );
-    this.panel.onDidDispose(() => {
+    panel.onDidDispose(() => {
       this.isClosed = true;
+      services.choices.previewed = undefined;
       listeners.dispose();
-      onClose();
     });
+    webview.options = { enableScripts: true, localResourceRoots: [assets] };
     webview.html = previewPage(webview, assets);
     this.follow(source);
-  }
-
-  /** The schema that commands are about while the preview has the focus. */
-  get focusedSource(): vscode.Uri | undefined {
-    return this.panel.active ? this.source : undefined;
   }
 
   show(source: vscode.Uri): void {
@@ -69,52 +63,75 @@ export class PreviewPanel {
     await this.post({ kind: "focusAnswer" });
   }
 
-  private shows(uri: vscode.Uri): boolean {
-    return uri.toString() === this.source.toString();
+  private async followIfSchema(uri: vscode.Uri): Promise<void> {
+    if (isSame(uri, this.revealed)) return;
+    this.revealed = undefined;
+    if ((await this.services.server.request("status", uri, {})) && !this.isClosed) this.follow(uri);
   }
 
   private follow(source: vscode.Uri): void {
-    this.source = source;
+    this.source = this.services.choices.previewed = source;
     this.sourceColumn = editorOf(source)?.viewColumn ?? this.sourceColumn;
     this.refresh();
   }
 
   private readonly refresh = coalesce(async () => {
     if (this.isClosed || !this.panel.visible) return;
-    const source = this.source;
-    const fileName = posix.basename(source.path);
-    this.panel.title = `Preview ${fileName}`;
-    const preview = await this.server.request("preview", source, {});
-    await this.post({ kind: "preview", uri: source.toString(), fileName, preview });
+    this.shown = await this.content.of(this.source);
+    await this.post({ kind: "content", content: this.shown });
     this.decode();
   });
 
+  /** Always with the schema that the page names. */
   private readonly decode = coalesce(async () => {
-    const params = { answer: this.answer, position: cursorIn(this.source) };
-    const decoded = this.answer.trim() ? await this.server.request("decode", this.source, params) : null;
+    if (!this.shown) return;
+    const source = vscode.Uri.parse(this.shown.subject.uri);
+    const params = { answer: this.answer, schema: this.shown.subject.id };
+    const decoded = this.answer.trim() ? await this.services.server.request("decode", source, params) : null;
+    nameFiles(locationsIn(decoded), source);
     await this.post({ kind: "decoded", decoded });
   });
 
   private async post(message: ToPage): Promise<void> {
     await this.pageLoaded;
-    if (!this.isClosed) await this.panel.webview.postMessage(message);
+    if (this.isClosed) return;
+    if (message.kind === "content") this.panel.title = `Preview ${message.content.fileName}`;
+    await this.panel.webview.postMessage(message);
+  }
+
+  private choose(id: string | undefined): void {
+    if (this.shown) this.services.choices.keep(vscode.Uri.parse(this.shown.subject.uri), id);
+  }
+
+  private keepShown(): void {
+    if (this.shown?.subject.isKept === false) this.choose(this.shown.subject.id);
   }
 
   private async receive(message: FromPage): Promise<void> {
     switch (message.kind) {
       case "ready":
-        // The page loads again, empty, when its tab moves to another window.
-        this.answer = "";
+        // The page loads again after a reload, and when its tab moves to another window.
+        this.answer = message.answer;
         this.refresh();
         break;
       case "answer":
         this.answer = message.text;
+        // An answer is to one schema, wherever the cursor goes next.
+        this.keepShown();
         this.decode();
         break;
+      case "choose":
+        this.choose(message.id);
+        break;
       case "reveal":
+        this.revealed = vscode.Uri.parse(message.location.uri);
+        // The row may lead to a definition that lies within another schema, or above all of them.
+        this.keepShown();
         return reveal(message.location, this.sourceColumn);
       case "copy":
-        return copyText(message.text);
+        return copyText(message.text, this.shown?.name);
+      case "remedy":
+        return applyRemedy(message.remedy);
     }
   }
 }

@@ -5,9 +5,47 @@ export interface Position {
   character: number;
 }
 
+export interface Range {
+  start: Position;
+  end: Position;
+}
+
 export interface Location {
   uri: string;
-  range: { start: Position; end: Position };
+  range: Range;
+  /** What a row calls the file. The extension adds it. */
+  file?: string;
+}
+
+export interface Remark {
+  text: string;
+  location?: Location | null;
+}
+
+export interface Sender {
+  summary: string;
+  location: Location;
+}
+
+export interface ListedSchema {
+  /** The same across edits, unless the schema is renamed. */
+  id: string;
+  name: string;
+  range: Range;
+  sentBy?: Sender | null;
+}
+
+export interface Status {
+  profile: string;
+  /** Empty while the text does not parse. */
+  list: ListedSchema[];
+  chosen: string | null;
+}
+
+export interface EmptiedPart {
+  pointer: string;
+  summary: string;
+  location: Location;
 }
 
 export interface ChangedShape {
@@ -31,9 +69,11 @@ export interface LimitUse {
 }
 
 export interface SchemaPreview {
+  id: string;
   pointer: string;
-  name?: string;
   schemaText: string;
+  emptied?: EmptiedPart[];
+  unread?: Remark[];
   reshapes: ChangedShape[];
   residuals: ResidualCheck[];
   limits: LimitUse[];
@@ -41,8 +81,9 @@ export interface SchemaPreview {
 
 export interface Preview {
   profile: string;
+  list: ListedSchema[];
   schemas: SchemaPreview[];
-  errors: { text: string; location?: Location }[];
+  errors: Remark[];
 }
 
 export type Decoded =
@@ -54,8 +95,9 @@ export type Packaging = "responses" | "chat" | "tool" | "chat-tool";
 
 /** Each request also names a `textDocument`, and gives null where that is no schema. */
 export interface Requests {
-  status: { params: object; result: { profile: string } };
-  preview: { params: object; result: Preview };
-  convert: { params: { position?: Position; as?: Packaging }; result: { text: string } | { error: string } };
-  decode: { params: { position?: Position; answer: string }; result: Decoded };
+  status: { params: { position?: Position }; result: Status };
+  preview: { params: { schema?: string }; result: Preview };
+  convert: { params: { schema?: string; as?: Packaging }; result: { text: string } | { error: string } };
+  decode: { params: { schema?: string; answer: string }; result: Decoded };
+  safeFixes: { params: object; result: { edit: object } | { reason: string } };
 }

@@ -1,53 +1,50 @@
 import * as vscode from "vscode";
-import { LanguageClient, type LanguageClientOptions } from "vscode-languageclient/node";
-import { findBinary } from "./binary";
+import type { LanguageClientOptions, Middleware } from "vscode-languageclient/node";
+import { type Binary, explain, findBinary, versionOf } from "./binary";
+import { Connection } from "./connection";
+import { DOCUMENTS } from "./languages";
 import type { Requests } from "./protocol";
 
 const NAME = "schema-lsp";
-const DOCUMENTS = ["json", "jsonc", "jsonl", "yaml"].flatMap((language) => [
-  { language, scheme: "file" },
-  { language, scheme: "untitled" },
-]);
-
-const settings = (): unknown => vscode.workspace.getConfiguration().get(NAME);
+/** A server that stops this often within this time is left stopped. */
+const [MOST_CRASHES, CRASH_WINDOW_MS] = [3, 180_000];
 
 /** The language server, across restarts. */
 export class Server {
-  private client: LanguageClient | undefined;
+  /** Why no server runs and what to do about it, once that is known. */
+  failure: string | undefined;
+  private connection: Connection | undefined;
   private transition = Promise.resolve();
-  private readonly analysed = new vscode.EventEmitter<vscode.Uri>();
-  /** Fires whenever a document's findings are published: after an edit, or a change of config or settings. */
-  readonly onDidAnalyse = this.analysed.event;
-  private readonly stopped = new vscode.EventEmitter<void>();
-  readonly onDidStop = this.stopped.event;
+  private starting = new AbortController();
+  private crashes: number[] = [];
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** Fires when the server has started, or has failed. */
+  readonly onDidChangeState = this.changed.event;
 
   constructor(
     private readonly extension: vscode.Uri,
     private readonly log: vscode.LogOutputChannel,
+    private readonly middleware: Middleware,
   ) {}
 
   restart(): Promise<void> {
-    void this.stop();
-    return this.inTurn(async () => {
-      const command = await findBinary(this.extension, this.log);
-      if (command === undefined) return;
-      this.client = new LanguageClient(NAME, NAME, { command, args: ["--stdio"] }, this.clientOptions());
-      await this.client.start();
-    });
+    this.crashes = [];
+    return this.replace();
   }
 
   stop(): Promise<void> {
+    // A corrected setting must not wait for the wrong program's time to run out.
+    this.starting.abort();
     return this.inTurn(async () => {
-      const client = this.client;
-      this.client = undefined;
-      this.stopped.fire();
-      await client?.dispose();
+      const connection = this.connection;
+      this.connection = undefined;
+      await connection?.stop();
     });
   }
 
-  sendSettings(): Promise<void> {
+  notify(method: string, params: object): Promise<void> {
     return this.inTurn(async () => {
-      await this.client?.sendNotification("workspace/didChangeConfiguration", { settings: settings() });
+      await this.connection?.client.sendNotification(method, params);
     });
   }
 
@@ -60,11 +57,56 @@ export class Server {
     await this.transition;
     try {
       const textDocument = { uri: uri.toString() };
-      return (await this.client?.sendRequest(`${NAME}/${method}`, { textDocument, ...params })) ?? null;
+      return (await this.connection?.request(`${NAME}/${method}`, { textDocument, ...params })) ?? null;
     } catch (error) {
       this.log.error(`${NAME}/${method} failed: ${String(error)}`);
       return null;
     }
+  }
+
+  async asWorkspaceEdit(edit: object): Promise<vscode.WorkspaceEdit | undefined> {
+    return this.connection?.client.protocol2CodeConverter.asWorkspaceEdit(edit);
+  }
+
+  private replace(): Promise<void> {
+    void this.stop();
+    const { signal } = (this.starting = new AbortController());
+    return this.inTurn(async () => {
+      const binary = findBinary(this.extension);
+      try {
+        await this.start(binary, signal);
+      } catch (error) {
+        if (!signal.aborted) this.fail(binary, error instanceof Error ? error.message : String(error));
+      }
+    });
+  }
+
+  private async start(binary: Binary, signal: AbortSignal): Promise<void> {
+    this.log.info(`Running ${await versionOf(binary, signal)} from ${binary.path}`);
+    signal.throwIfAborted();
+    const connection = new Connection(binary.path, this.clientOptions());
+    await connection.start(signal);
+    this.connection = connection;
+    void connection.ended.then((fault) => {
+      if (this.connection === connection && !signal.aborted) this.recover(binary, fault);
+    });
+    this.failure = undefined;
+    this.changed.fire();
+  }
+
+  private recover(binary: Binary, fault: string): void {
+    this.log.error(`The server ${fault}`);
+    const now = Date.now();
+    this.crashes = [...this.crashes.filter((time) => now - time < CRASH_WINDOW_MS), now];
+    if (this.crashes.length < MOST_CRASHES) return void this.replace();
+    void this.stop();
+    this.fail(binary, `${fault} ${MOST_CRASHES} times`);
+  }
+
+  private fail(binary: Binary, fault: string): void {
+    this.failure = explain(binary, fault);
+    this.log.error(this.failure);
+    this.changed.fire();
   }
 
   /** A client cannot be stopped while it starts, so each step waits for the one before. */
@@ -77,18 +119,9 @@ export class Server {
     return {
       documentSelector: DOCUMENTS,
       outputChannel: this.log,
-      initializationOptions: settings,
-      middleware: {
-        handleDiagnostics: (uri, diagnostics, next) => {
-          next(uri, diagnostics);
-          this.analysed.fire(uri);
-        },
-        // The server's own preview is a static file, meant for editors that have no better one.
-        executeCommand: (command, args, next): unknown =>
-          command === `${NAME}.openPreview`
-            ? vscode.commands.executeCommand(`${NAME}.openPreviewToSide`, vscode.Uri.parse(String(args[0])))
-            : next(command, args),
-      },
+      // The server asks for each folder's settings once it runs. These serve until then.
+      initializationOptions: vscode.workspace.getConfiguration().get(NAME),
+      middleware: this.middleware,
     };
   }
 }

@@ -1,15 +1,22 @@
 import * as vscode from "vscode";
-import type { Location, Position } from "./protocol";
+import type { Location } from "./protocol";
+
+export const isSame = (a: vscode.Uri, b: vscode.Uri | undefined): boolean => a.toString() === b?.toString();
+
+export function documentOf(uri: vscode.Uri): vscode.TextDocument | undefined {
+  return vscode.workspace.textDocuments.find((document) => isSame(uri, document.uri));
+}
 
 export function editorOf(uri: vscode.Uri): vscode.TextEditor | undefined {
   const { activeTextEditor, visibleTextEditors } = vscode.window;
-  return [activeTextEditor, ...visibleTextEditors].find((editor) => editor?.document.uri.toString() === uri.toString());
+  return [activeTextEditor, ...visibleTextEditors].find((editor) => isSame(uri, editor?.document.uri));
 }
 
-/** The cursor picks one schema out of a file that holds several. */
-export function cursorIn(uri: vscode.Uri): Position | undefined {
-  const cursor = editorOf(uri)?.selection.active;
-  return cursor && { line: cursor.line, character: cursor.character };
+/** The server knows only open documents, and after a reload VS Code opens only those of the tabs in front. */
+export async function load(uri: vscode.Uri): Promise<void> {
+  if (uri.scheme !== "file" || documentOf(uri)) return;
+  // A file that is gone holds no schema, which is what the preview will say.
+  await vscode.workspace.openTextDocument(uri).then(undefined, () => undefined);
 }
 
 export async function reveal({ uri, range: { start, end } }: Location, column: vscode.ViewColumn): Promise<void> {

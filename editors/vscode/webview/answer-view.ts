@@ -1,6 +1,6 @@
 import type { Decoded } from "../src/protocol";
 import { element, isRepeat, prose, row, section } from "./dom";
-import { send } from "./host";
+import { save, saved, send } from "./host";
 import { jsonBlock } from "./json";
 
 const input = Object.assign(element("textarea", ""), {
@@ -8,14 +8,20 @@ const input = Object.assign(element("textarea", ""), {
   ariaLabel: "A model's answer",
   spellcheck: false,
   rows: 4,
+  value: saved().answer ?? "",
 });
-input.addEventListener("input", () => send({ kind: "answer", text: input.value }));
+input.addEventListener("input", () => {
+  save({ answer: input.value });
+  send({ kind: "answer", text: input.value });
+});
 
 const note = element("span", "note");
 const outcome = Object.assign(element("div", "outcome"), { ariaLive: "polite" });
 
 /** Made once, so that edits to the schema leave the pasted answer alone. */
-export const answerView = Object.assign(section("Try an answer", [note], [input, outcome]), { open: false });
+export const answerView = Object.assign(section("Try an answer", [note], [input, outcome]), {
+  open: input.value !== "",
+});
 
 export function focusAnswer(): void {
   answerView.open = true;
@@ -23,8 +29,8 @@ export function focusAnswer(): void {
   input.select();
 }
 
-export function setSchemaCount(count: number): void {
-  note.textContent = count > 1 ? "decode it with the schema at the cursor" : "decode it with this schema";
+export function showSchemaName(name = "this schema"): void {
+  note.textContent = `decode it with ${name}`;
 }
 
 export function showDecoded(decoded: Decoded | null): void {

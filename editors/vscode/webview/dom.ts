@@ -25,7 +25,8 @@ export function prose(text: string): HTMLElement {
 export function row(location: Location | null | undefined, lines: Child[]): HTMLElement {
   const body = element("span", "row-body", lines);
   if (!location) return element("div", "row", [body]);
-  const button = element("button", "row", [body, element("span", "line", `line ${location.range.start.line + 1}`)]);
+  const place = `${location.file ?? ""}:${location.range.start.line + 1}`;
+  const button = element("button", "row", [body, element("span", "place", place)]);
   button.addEventListener("click", () => send({ kind: "reveal", location }));
   return button;
 }

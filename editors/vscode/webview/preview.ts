@@ -1,42 +1,34 @@
 // The script of the preview's page.
 
-import type { ToPage } from "../src/messages";
-import type { Preview } from "../src/protocol";
-import { answerView, focusAnswer, setSchemaCount, showDecoded } from "./answer-view";
-import { element, isRepeat, prose, row } from "./dom";
-import { send } from "./host";
+import type { Content, ToPage } from "../src/messages";
+import { answerView, focusAnswer, showDecoded, showSchemaName } from "./answer-view";
+import { element, isRepeat } from "./dom";
+import { errorsView, showErrors } from "./errors-view";
+import { headerView, showHeader } from "./header-view";
+import { save, saved, send } from "./host";
 import { schemaView } from "./schema-view";
 
-const header = element("header", "");
-const schemas = element("main", "");
-const errors = Object.assign(element("footer", "errors"), { role: "status" });
-document.body.append(header, answerView, schemas, errors);
+const main = element("main", "", [element("p", "note", "Waiting for the server…")]);
+document.body.append(headerView, answerView, main, errorsView);
 
-let shownUri: string | undefined;
-
-function showPreview(uri: string, fileName: string, preview: Preview | null): void {
-  if (isRepeat(schemas, [uri, preview])) return;
-  header.replaceChildren(element("h1", "", fileName), element("span", "note", preview?.profile ?? ""));
-  // Text is broken for most of the time that someone types in it.
-  const isBroken = preview?.schemas.length === 0 && preview.errors.length > 0;
-  const keepsLastGood = isBroken && uri === shownUri;
-  schemas.classList.toggle("stale", keepsLastGood);
-  if (!keepsLastGood) {
-    const views = preview?.schemas.map(schemaView) ?? [];
-    const nothing = element("p", "note", "There is nothing to preview: the file is closed, or holds no schema.");
-    schemas.replaceChildren(...(views.length > 0 || isBroken ? views : [nothing]));
-    setSchemaCount(views.length);
-    shownUri = views.length > 0 ? uri : undefined;
-  }
-  const rows = preview?.errors.map(({ location, text }) => row(location, [prose(text)])) ?? [];
-  const verdict = keepsLastGood ? "Showing the last version that converted." : "Cannot convert:";
-  errors.replaceChildren(...(rows.length > 0 ? [element("p", "verdict invalid", verdict), ...rows] : []));
+function show(content: Content): void {
+  const { subject, schema, errors, failure } = content;
+  // With no server or no list, nothing is known of the choice, and the saved one still holds.
+  if (subject.id !== undefined || subject.uri !== saved().subject?.uri) save({ subject });
+  showHeader(content);
+  showSchemaName(content.name);
+  showErrors(content);
+  main.classList.toggle("stale", content.isStale);
+  const isExplained = errors.length > 0 || failure !== undefined;
+  if (isRepeat(main, schema ?? isExplained)) return;
+  const nothing = element("p", "note", "There is nothing to preview: the file is gone, or holds no schema.");
+  main.replaceChildren(...(schema ? [schemaView(schema)] : isExplained ? [] : [nothing]));
 }
 
 window.addEventListener("message", ({ data: message }: MessageEvent<ToPage>) => {
   switch (message.kind) {
-    case "preview":
-      showPreview(message.uri, message.fileName, message.preview);
+    case "content":
+      show(message.content);
       break;
     case "decoded":
       showDecoded(message.decoded);
@@ -45,4 +37,4 @@ window.addEventListener("message", ({ data: message }: MessageEvent<ToPage>) => 
       focusAnswer();
   }
 });
-send({ kind: "ready" });
+send({ kind: "ready", answer: saved().answer ?? "" });

@@ -1,4 +1,4 @@
-import type { ChangedShape, LimitUse, ResidualCheck, SchemaPreview } from "../src/protocol";
+import type { ChangedShape, EmptiedPart, LimitUse, Remark, ResidualCheck, SchemaPreview } from "../src/protocol";
 import { element, prose, row, section } from "./dom";
 import { send } from "./host";
 import { jsonBlock } from "./json";
@@ -7,7 +7,7 @@ import { jsonBlock } from "./json";
 const MOST_ROWS = 500;
 
 export function schemaView(schema: SchemaPreview): HTMLElement {
-  const title = schema.name ?? schema.pointer;
+  const { emptied = [], unread = [] } = schema;
   const pointer = (full: string) => {
     const within = full.startsWith(schema.pointer) ? full.slice(schema.pointer.length) : full;
     return element("span", "pointer", within || "(root)");
@@ -17,8 +17,11 @@ export function schemaView(schema: SchemaPreview): HTMLElement {
     const example = element("span", "example", [element("code", "", before), " → ", element("code", "", after)]);
     return row(location, [pointer(at), element("span", "", [prose(summary), " ", example])]);
   };
+  const empty = ({ summary, pointer: at, location }: EmptiedPart) => row(location, [pointer(at), prose(summary)]);
+  const remark = ({ text, location }: Remark) => row(location, [prose(text)]);
   return element("article", "", [
-    ...(title ? [element("h2", "", title)] : []),
+    ...(emptied.length > 0 ? [list("Emptied", "no value satisfies these", emptied, empty)] : []),
+    ...(unread.length > 0 ? [list("Not read", "known only when the program runs", unread, remark)] : []),
     list("Residual checks", "only the codec enforces these", schema.residuals, residual),
     list("Changed shapes", "the codec turns these back", schema.reshapes, reshape),
     section("Provider schema", [note("what the model gets")], [providerSchema(schema.schemaText)]),
@@ -33,14 +36,14 @@ function note(text: string): HTMLElement {
 function list<Item>(title: string, meaning: string, items: Item[], show: (item: Item) => HTMLElement): HTMLElement {
   const rows = items.slice(0, MOST_ROWS).map(show);
   if (items.length > MOST_ROWS) {
-    rows.push(row(null, [prose(`and ${items.length - MOST_ROWS} more: \`schema-lsp preview\` lists them all`)]));
+    rows.push(row(null, [`and ${items.length - MOST_ROWS} more`]));
   }
   const count = element("span", "count", String(items.length));
   return section(title, items.length > 0 ? [count, note(meaning)] : [note("none")], rows);
 }
 
 function providerSchema(text: string): HTMLElement {
-  const copy = element("button", "copy", "Copy");
+  const copy = element("button", "action copy", "Copy");
   copy.addEventListener("click", () => send({ kind: "copy", text }));
   return element("div", "provider-schema", [copy, jsonBlock(text)]);
 }
