@@ -5,7 +5,6 @@ local server = require("schema-lsp.server")
 local M = {}
 
 local TIMEOUT_MS = 5000
-local Trigger = vim.lsp.protocol.CodeActionTriggerKind
 
 local function request(client, buffer, method, params)
   local response, failure = client:request_sync(method, params, TIMEOUT_MS, buffer)
@@ -15,9 +14,40 @@ local function request(client, buffer, method, params)
   return response.result
 end
 
----@return boolean fixed, string? failure
-local function fix_all(client, buffer, trigger)
+---@param edit lsp.WorkspaceEdit?
+---@param failure string?
+local function finish(client, edit, failure)
+  if edit then
+    vim.lsp.util.apply_workspace_edit(edit, client.offset_encoding)
+  elseif failure then
+    server.notify("nothing was fixed: " .. failure, vim.log.levels.WARN)
+  end
+end
+
+---@param buffer integer
+function M.on_request(buffer)
+  local client = server.require_client(buffer)
+  if not client then
+    return
+  end
+  local params = { textDocument = vim.lsp.util.make_text_document_params(buffer) }
+  local fixes, failure = request(client, buffer, "schema-lsp/safeFixes", params)
+  if fixes and fixes.reason then
+    return server.notify(fixes.reason)
+  end
+  finish(client, fixes and fixes.edit, failure or "this buffer holds no schema")
+end
+
+---@param buffer integer
+function M.on_save(buffer)
+  local client = server.client(buffer)
+  -- Code is never fixed on save, so its save does not wait for the server.
+  if not client or server.is_code(buffer) then
+    return
+  end
   local start = { line = 0, character = 0 }
+  -- The trigger tells the server to leave alone any schema that is not known to be meant for OpenAI.
+  local trigger = vim.lsp.protocol.CodeActionTriggerKind.Automatic
   local actions, failure = request(client, buffer, "textDocument/codeAction", {
     textDocument = vim.lsp.util.make_text_document_params(buffer),
     range = { start = start, ["end"] = start },
@@ -27,34 +57,7 @@ local function fix_all(client, buffer, trigger)
   if action and not action.edit then
     action, failure = request(client, buffer, "codeAction/resolve", action)
   end
-  if action then
-    vim.lsp.util.apply_workspace_edit(action.edit, client.offset_encoding)
-  end
-  if failure then
-    server.notify("nothing was fixed: " .. failure, vim.log.levels.WARN)
-  end
-  return action ~= nil, failure
-end
-
----@param buffer integer
-function M.on_request(buffer)
-  local client = server.require_client(buffer)
-  if not client then
-    return
-  end
-  local fixed, failure = fix_all(client, buffer, Trigger.Invoked)
-  if not fixed and not failure then
-    server.notify("there is no safe fix to apply")
-  end
-end
-
---- The trigger tells the server to leave alone any schema that is not known to be meant for OpenAI.
----@param buffer integer
-function M.on_save(buffer)
-  local client = server.client(buffer)
-  if client then
-    fix_all(client, buffer, Trigger.Automatic)
-  end
+  finish(client, action and action.edit, failure)
 end
 
 return M

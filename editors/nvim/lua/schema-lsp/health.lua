@@ -19,7 +19,7 @@ end
 local function check_clients()
   local clients = vim.lsp.get_clients({ name = server.name })
   if #clients == 0 then
-    vim.health.warn("No server is running", "Call vim.lsp.enable('schema-lsp'), and open a JSON or YAML file.")
+    vim.health.warn("No server is running", "Call vim.lsp.enable('schema-lsp'), and open a file with a schema.")
   end
   for _, client in ipairs(clients) do
     local buffers = vim.tbl_count(client.attached_buffers)

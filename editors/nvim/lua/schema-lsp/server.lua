@@ -1,4 +1,14 @@
-local M = { name = "schema-lsp" }
+local M = {
+  name = "schema-lsp",
+  data_filetypes = { "json", "jsonc", "jsonl", "yaml" },
+  code_filetypes = { "python", "typescript", "typescriptreact", "javascript", "javascriptreact" },
+}
+
+---@param buffer integer
+---@return boolean
+function M.is_code(buffer)
+  return vim.api.nvim_buf_is_valid(buffer) and vim.list_contains(M.code_filetypes, vim.bo[buffer].filetype)
+end
 
 ---@param buffer integer
 ---@return vim.lsp.Client?

@@ -1,10 +1,15 @@
 -- The preview's buffer and window.
 
+local Anchors = require("schema-lsp.anchors")
+
 ---@class schema-lsp.View
 ---@field buffer integer
+---@field schema string? the id of the only schema to show
+---@field ids string[] the source's ids when that one was last among them
+---@field requests integer counts them, so that only the last is shown
+---@field anchors schema-lsp.Anchors
 ---@field private source integer
 ---@field private encoding string
----@field private lines { text: string, location: lsp.Location? }[]
 ---@field private has_schema boolean
 local View = {}
 View.__index = View
@@ -33,7 +38,8 @@ end
 ---@param encoding string
 function View.new(source, encoding)
   local buffer = vim.api.nvim_create_buf(false, true)
-  local view = setmetatable({ buffer = buffer, source = source, encoding = encoding, lines = {} }, View)
+  local view = setmetatable({ buffer = buffer, source = source, encoding = encoding, ids = {}, requests = 0 }, View)
+  view.anchors = Anchors.new(source, encoding)
   vim.api.nvim_buf_set_name(buffer, ("schema-lsp://preview/%d"):format(source))
   vim.bo[buffer].bufhidden = "wipe"
   vim.bo[buffer].undolevels = -1
@@ -44,6 +50,14 @@ function View.new(source, encoding)
     view:close()
   end, { buffer = buffer, nowait = true, desc = "Close the preview" })
   return view
+end
+
+---@param schema string?
+---@param ids string[]
+function View:choose(schema, ids)
+  -- One schema's content must not stand in for another's.
+  self.has_schema = self.has_schema and schema == self.schema
+  self.schema, self.ids = schema, ids
 end
 
 ---@param side "right"|"below"
@@ -79,7 +93,7 @@ end
 
 ---@private
 function View:set_lines(lines)
-  self.lines = lines
+  self.anchors:set(lines)
   local texts = vim.tbl_map(function(line)
     return one_line(line.text)
   end, lines)
@@ -89,15 +103,15 @@ function View:set_lines(lines)
 end
 
 function View:jump()
-  local line = self.lines[vim.fn.line(".")]
-  if not (line and line.location) then
+  local location = self.anchors:get(vim.fn.line("."))
+  if not location then
     return
   end
   -- The jump must not take over the preview's own window.
   if vim.fn.win_gotoid(vim.fn.bufwinid(self.source)) == 0 then
     vim.api.nvim_open_win(self.source, true, { split = "left" })
   end
-  vim.lsp.util.show_document(line.location, self.encoding, { focus = true })
+  vim.lsp.util.show_document(location, self.encoding, { focus = true })
 end
 
 function View:close()
