@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { carry, editsOf } from "./locations";
 import type { ListedSchema, Position, Status } from "./protocol";
 import type { Server } from "./server";
-import { editorOf, isSame } from "./source";
+import { editorOf, filesInTabs } from "./source";
 
 /** A document's schemas, and the one that the preview and the commands are about. */
 export interface Choice {
@@ -25,8 +25,7 @@ interface Kept {
 
 /** In each document, the schema that was picked, or else the one at the cursor. */
 export class Choices implements vscode.Disposable {
-  /** The preview's document, whose choice outlasts its tab. */
-  previewed: vscode.Uri | undefined;
+  private previewed: vscode.Uri | undefined;
   private readonly kept = new Map<string, Kept>();
   /** A hidden tab has no editor to ask. */
   private readonly cursors = new Map<string, Position>();
@@ -42,9 +41,8 @@ export class Choices implements vscode.Disposable {
       const cursor = this.cursors.get(key);
       if (cursor) this.cursors.set(key, editsOf(event).reduce(carry, cursor));
     }),
-    vscode.workspace.onDidCloseTextDocument(({ uri }) => {
-      if (isSame(uri, this.previewed)) return;
-      for (const memory of [this.kept, this.cursors, this.withSeveral]) memory.delete(uri.toString());
+    vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
+      if (closed.length > 0) this.forgetClosed();
     }),
   );
 
@@ -68,8 +66,22 @@ export class Choices implements vscode.Disposable {
     this.changed.fire(uri);
   }
 
+  /** The choice in the preview's document outlasts that document's tab. */
+  setPreviewed(uri: vscode.Uri | undefined): void {
+    this.previewed = uri;
+    this.forgetClosed();
+  }
+
   dispose(): void {
     this.listeners.dispose();
+  }
+
+  /** Goes by tabs, since a document may stay open for minutes after its tab has closed. */
+  private forgetClosed(): void {
+    const open = new Set([this.previewed, ...filesInTabs()].map((uri) => uri?.toString()));
+    for (const memory of [this.kept, this.cursors, this.withSeveral]) {
+      for (const key of memory.keys()) if (!open.has(key)) memory.delete(key);
+    }
   }
 
   private noteCursor({ document, selection: { active } }: vscode.TextEditor): void {

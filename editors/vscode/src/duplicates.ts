@@ -5,17 +5,22 @@ import * as vscode from "vscode";
 const LANGUAGES = ["json", "jsonc"];
 // From `ErrorCode` in vscode-json-languageservice.
 const [FIRST_SYNTAX_CODE, LAST_SYNTAX_CODE] = [0x101, 0x210];
-const [TRAILING_COMMA, DUPLICATE_KEY, COMMENT] = [0x207, 0x208, 0x209];
+const [NO_BRACKET, NO_BRACE, TRAILING_COMMA, DUPLICATE_KEY, COMMENT] = [0x205, 0x206, 0x207, 0x208, 0x209];
 
 export function mayBeDuplicate({ code }: vscode.Diagnostic, document: vscode.TextDocument): boolean {
   return LANGUAGES.includes(document.languageId) && (code === "syntax-error" || code === "nonstandard-json");
 }
 
 export function isDuplicate(ours: vscode.Diagnostic, document: vscode.TextDocument): boolean {
-  const isSameKind = ours.code === "syntax-error" ? isSyntaxError : isLeniency;
-  return vscode.languages
+  // Its report of a comment has no source.
+  const theirs = vscode.languages
     .getDiagnostics(document.uri)
-    .some((other) => LANGUAGES.includes(other.source ?? "") && isSameKind(other) && isNear(ours, other, document));
+    .filter(({ source, code }) => (source ? LANGUAGES.includes(source) : code === COMMENT));
+  if (ours.code === "nonstandard-json") return theirs.some((one) => isLeniency(one) && isNear(ours, one, document));
+  // We blame a bracket that is never closed, and VS Code the place where it gives up.
+  const isOnBracket = /^[[{]/.test(document.getText(ours.range));
+  const isUnclosed = ({ code }: vscode.Diagnostic) => isOnBracket && (code === NO_BRACKET || code === NO_BRACE);
+  return theirs.some((one) => isUnclosed(one) || (isSyntaxError(one) && isNear(ours, one, document)));
 }
 
 function isLeniency({ code }: vscode.Diagnostic): boolean {

@@ -44,7 +44,7 @@ export class PreviewPanel {
     );
     panel.onDidDispose(() => {
       this.isClosed = true;
-      services.choices.previewed = undefined;
+      services.choices.setPreviewed(undefined);
       listeners.dispose();
     });
     webview.options = { enableScripts: true, localResourceRoots: [assets] };
@@ -70,7 +70,8 @@ export class PreviewPanel {
   }
 
   private follow(source: vscode.Uri): void {
-    this.source = this.services.choices.previewed = source;
+    this.source = source;
+    this.services.choices.setPreviewed(source);
     this.sourceColumn = editorOf(source)?.viewColumn ?? this.sourceColumn;
     this.refresh();
   }

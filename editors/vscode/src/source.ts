@@ -12,6 +12,15 @@ export function editorOf(uri: vscode.Uri): vscode.TextEditor | undefined {
   return [activeTextEditor, ...visibleTextEditors].find((editor) => isSame(uri, editor?.document.uri));
 }
 
+export function filesInTabs(): vscode.Uri[] {
+  return vscode.window.tabGroups.all
+    .flatMap(({ tabs }) => tabs)
+    .flatMap(({ input }) => {
+      if (input instanceof vscode.TabInputTextDiff) return [input.modified];
+      return input instanceof vscode.TabInputText ? [input.uri] : [];
+    });
+}
+
 /** The server knows only open documents, and after a reload VS Code opens only those of the tabs in front. */
 export async function load(uri: vscode.Uri): Promise<void> {
   if (uri.scheme !== "file" || documentOf(uri)) return;

@@ -3,7 +3,7 @@
 local Editor = {}
 Editor.__index = Editor
 
-local TIMEOUT_MS = 30000
+local TIMEOUT_MS = 6000
 
 --- Retries `check` until it stops raising errors.
 function Editor.eventually(check)
@@ -76,6 +76,35 @@ function Editor:expect_other_window(check)
     ]])
     check(self:text(other.buffer), other.winbar)
   end)
+end
+
+--- Waits until the window beside the current one, a preview or a hover, has this text in it.
+function Editor:expect_beside(part)
+  self:expect_other_window(function(text)
+    assert(text:find(part, 1, true), ("expected %q in:\n%s"):format(part, text))
+  end)
+end
+
+function Editor:open_with_preview()
+  self:open("emoji.json")
+  self:command("SchemaLspPreview")
+  self:expect_beside("Residual checks (1)")
+end
+
+function Editor:apply_first_action()
+  self:lua([[
+    vim.ui.select = function(items, _, choose) choose(items[1]) end
+    vim.lsp.buf.code_action()
+  ]])
+end
+
+function Editor:run_lens(number)
+  local code = [[
+    local client = vim.lsp.get_clients()[1]
+    local params = { textDocument = vim.lsp.util.make_text_document_params() }
+    client:exec_cmd(client:request_sync("textDocument/codeLens", params, 30000).result[...].command)
+  ]]
+  self:lua(code, number)
 end
 
 function Editor:quit()

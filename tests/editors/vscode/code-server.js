@@ -12,12 +12,15 @@ const SETTINGS = {
   "update.mode": "none",
   "json.schemaDownload.enable": false,
   "npm.fetchOnlinePackageInfo": false,
+  "typescript.disableAutomaticTypeAcquisition": true,
+  "js/ts.tsserver.automaticTypeAcquisition.enabled": false,
   "workbench.enableExperiments": false,
   "chat.disableAIFeatures": true,
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "security.workspace.trust.startupPrompt": "never",
   "files.autoSave": "off",
+  "git.enabled": false,
   "editor.minimap.enabled": false,
   "editor.wordWrap": "on",
   "editor.codeActionsOnSave": { "source.fixAll": "explicit" },
@@ -32,8 +35,8 @@ export class CodeServer {
     cpSync(new URL("../workspace", import.meta.url), this.workspace, { recursive: true });
   }
 
-  /** Gives the address of the workspace. */
-  async start({ trusted = true, settings = {} } = {}) {
+  /** Gives the address of the workspace, or of a `.code-workspace` file in it. */
+  async start({ trusted = true, settings = {}, workspaceFile } = {}) {
     const { CODE_SERVER, VSIX } = process.env;
     const node = join(CODE_SERVER, "bin/node");
     const entry = join(CODE_SERVER, "share/code-server/out/node/entry.js");
@@ -49,6 +52,7 @@ export class CodeServer {
     let log = "";
     this.#process.stdout.on("data", (chunk) => (log += chunk));
     const address = await eventually(() => log.match(/listening on (http:\S+)/)[1]);
+    if (workspaceFile) return `${address}?workspace=${encodeURIComponent(join(this.workspace, workspaceFile))}`;
     return `${address}?folder=${encodeURIComponent(this.workspace)}`;
   }
 
@@ -56,10 +60,10 @@ export class CodeServer {
     return readFileSync(join(this.workspace, name), "utf8");
   }
 
-  write(name, text) {
+  write(name, text, options) {
     const path = join(this.workspace, name);
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text);
+    writeFileSync(path, text, options);
   }
 
   /** The ids of the processes that run the binary which came in the .vsix. */

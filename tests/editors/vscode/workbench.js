@@ -14,23 +14,24 @@ export function expectText(locator, pattern) {
 }
 
 export class Workbench {
-  static async open(address, options = {}) {
-    const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: OFFLINE });
+  async open(address, options = {}) {
+    this.browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: OFFLINE });
     const permissions = ["clipboard-read", "clipboard-write"];
-    const page = await browser.newPage({ viewport: { width: 1500, height: 900 }, permissions, ...options });
+    const page = await this.browser.newPage({ viewport: { width: 1500, height: 900 }, permissions, ...options });
     page.setDefaultTimeout(TIMEOUT_MS);
     await page.goto(address);
-    return new Workbench(browser, page);
-  }
-
-  constructor(browser, page) {
-    this.browser = browser;
     this.page = page;
     this.editor = page.locator(".editor-instance .monaco-editor").first();
     this.lines = this.editor.locator(".view-lines").first();
     this.squiggles = this.editor.locator(".squiggly-error");
     this.lens = this.editor.locator(".codelens-decoration a");
     this.status = page.locator('[id="schema-lsp.schema-lsp.profile"]');
+    this.chosen = page.locator('[id="schema-lsp.schema-lsp.schema"]');
+    this.cursor = page.locator('[id="status.editor.selection"]');
+    this.notifications = page.locator(".notification-list-item");
+    this.dialog = page.locator(".monaco-dialog-box");
+    this.picks = page.locator(".quick-input-list .monaco-list-row");
+    this.actions = page.locator(".action-widget .monaco-list-row.action");
     this.hover = page.locator(".monaco-hover:visible");
     this.preview = page.frameLocator("iframe.webview").frameLocator("#active-frame").locator("body");
   }
@@ -47,11 +48,28 @@ export class Workbench {
     await this.status.waitFor();
   }
 
+  async openWithPreview(name) {
+    await this.openSchema(name);
+    await this.run("schema-lsp: Open Preview to the Side");
+    await expectText(this.preview, /Provider schema/);
+  }
+
+  async focusPreview() {
+    await this.preview.locator("h1").click();
+    await this.page.locator(".editor-group-container.active .tab.active", { hasText: "Preview" }).waitFor();
+  }
+
+  /** Gives the rows of the Problems view. */
+  async problems() {
+    await this.run("Problems: Focus on Problems View");
+    return this.page.locator(".markers-panel .monaco-list-row");
+  }
+
   /** Gives the Command Palette's rows for a query. */
   async search(query) {
     await this.page.keyboard.press("F1");
     await this.page.locator(".quick-input-box input").fill(`>${query}`, { timeout: 5000 });
-    return this.page.locator(".quick-input-list .monaco-list-row");
+    return this.picks;
   }
 
   /** The palette lists the commands that applied when it opened, so this opens it again until the command is there. */
@@ -86,18 +104,47 @@ export class Workbench {
     await this.page.mouse.dblclick(x + width / 2, y + height / 2);
   }
 
+  async goTo(line, column = 1) {
+    await this.page.keyboard.press("Control+g");
+    await this.page.locator(".quick-input-box input").fill(`:${line}:${column}`);
+    await expectText(this.picks, new RegExp(`line ${line}\\b`));
+    await this.page.keyboard.press("Enter");
+    await expectText(this.cursor, new RegExp(`Ln ${line}, Col ${column}$`));
+  }
+
+  async replaceWord(word, text) {
+    await this.selectWord(word);
+    await this.page.keyboard.insertText(text);
+  }
+
+  /** Opens the menu of quick fixes on a word, again and again until its first entry is as expected. */
+  showQuickFixes(word, first) {
+    return eventually(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.selectWord(word);
+      await this.page.keyboard.press("ControlOrMeta+.");
+      assert.match(await this.actions.first().innerText({ timeout: 5000 }), first);
+    });
+  }
+
   async showHover(word) {
     await this.selectWord(word);
+    await this.page.keyboard.press("ArrowLeft");
     await this.page.keyboard.press("ControlOrMeta+k");
     await this.page.keyboard.press("ControlOrMeta+i");
   }
 
-  clipboard() {
-    return this.page.evaluate(() => navigator.clipboard.readText());
+  /** Runs a copy command, and gives the JSON that it copied. */
+  async copy(title, answerPrompt) {
+    await this.page.evaluate(() => navigator.clipboard.writeText(""));
+    await this.run(`schema-lsp: ${title}`);
+    await answerPrompt?.();
+    return eventually(async () => JSON.parse(await this.page.evaluate(() => navigator.clipboard.readText())));
   }
 
   /** Drops unsaved edits and closes every editor. */
   async reset() {
+    if (await this.notifications.count()) await this.run("Notifications: Clear All Notifications");
     const tabs = this.page.locator(".tabs-container .tab");
     while ((await tabs.count()) > 0) {
       const before = await tabs.count();

@@ -1,0 +1,40 @@
+local harness = require("harness")
+local Editor = require("editor")
+local test, contains, eventually = harness.test, harness.contains, harness.eventually
+
+test(":checkhealth finds the server", function(editor)
+  editor:open("bare.json")
+  editor:command("checkhealth schema-lsp")
+  eventually(function()
+    contains(editor:text(), "OK schema-lsp ")
+    contains(editor:text(), "attached to 1 buffer")
+  end)
+end)
+
+test(":checkhealth says what to do about a missing server", function(editor)
+  editor:lua([[vim.lsp.config("schema-lsp", { cmd = { "./no-such-server" } })]])
+  editor:command("checkhealth schema-lsp")
+  eventually(function()
+    contains(editor:text(), "cargo install")
+  end)
+end)
+
+test(":help finds the commands", function(editor)
+  assert(vim.system({ "cp", "-R", "editors/nvim/doc", editor.folder }):wait().code == 0)
+  editor:command("helptags doc | set runtimepath+=.")
+  editor:command("help :SchemaLspFixAll")
+  contains(editor:lua("return vim.fn.getline('.')"), "*:SchemaLspFixAll*")
+end)
+
+test("no process is left after exit", function()
+  local editor = Editor.start()
+  editor:open("bare.json")
+  local children = editor:lua("return vim.api.nvim_get_proc_children(vim.fn.getpid())")
+  editor:quit()
+  assert(#children == 1, "expected one server")
+  eventually(function()
+    -- A container may have nobody to reap a process that has ended.
+    local state = vim.system({ "ps", "-o", "stat=", "-p", tostring(children[1]) }):wait().stdout
+    assert(state == "" or state:find("Z"), "the server is still running")
+  end)
+end)

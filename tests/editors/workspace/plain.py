@@ -1,0 +1,5 @@
+def double(number: int) -> int:
+    return number * 2
+
+
+print(double(21))
