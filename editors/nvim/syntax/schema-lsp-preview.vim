@@ -9,7 +9,7 @@ syntax match schemaLspString /"\%([^"\\]\|\\.\)*"/ contained
 syntax match schemaLspKey /"\%([^"\\]\|\\.\)*"\ze:/ contained
 syntax match schemaLspHeading /^\S.*/
 syntax match schemaLspError /^Cannot convert:.*/
-syntax match schemaLspPointer /^  \S.*  line \d\+$/ contains=schemaLspLine
+syntax match schemaLspPointer /^  \S.*\%(  \|, \)line \d\+$/ contains=schemaLspLine
 syntax match schemaLspLine /line \d\+$/ contained
 syntax sync fromstart
 

@@ -4,22 +4,23 @@ import { send } from "./host";
 
 const REMEDIES: Remedy[] = ["Open Settings", "Restart Server", "Show Log"];
 
+/** At the top, since a notification covers the bottom. */
+export const failureView = Object.assign(element("div", "failure"), { role: "alert" });
 export const errorsView = Object.assign(element("footer", "errors"), { role: "status" });
 
-export function showErrors({ errors, isStale, failure }: Content): void {
-  if (isRepeat(errorsView, [errors, isStale, failure])) return;
-  if (failure) {
-    const remedies = element("p", "remedies", REMEDIES.map(remedyButton));
-    errorsView.replaceChildren(verdict("schema-lsp is not running."), row(null, [failure]), remedies);
-  } else if (errors.length > 0) {
-    const rows = errors.map(({ location, text }) => row(location, [prose(text)]));
-    errorsView.replaceChildren(
-      verdict(isStale ? "Showing the last version that converted." : "Cannot convert:"),
-      ...rows,
-    );
-  } else {
-    errorsView.replaceChildren();
-  }
+export function showFailure(failure: string | undefined): void {
+  if (isRepeat(failureView, failure ?? null)) return;
+  const remedies = element("p", "remedies", REMEDIES.map(remedyButton));
+  failureView.replaceChildren(
+    ...(failure ? [verdict("schema-lsp is not running."), row(null, [failure]), remedies] : []),
+  );
+}
+
+export function showErrors({ errors, isStale }: Content): void {
+  if (isRepeat(errorsView, [errors, isStale])) return;
+  const heading = verdict(isStale ? "Showing the last version that converted." : "Cannot convert:");
+  const rows = errors.map(({ location, text }) => row(location, [prose(text)]));
+  errorsView.replaceChildren(...(rows.length > 0 ? [heading, ...rows] : []));
 }
 
 function verdict(text: string): HTMLElement {

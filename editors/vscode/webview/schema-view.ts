@@ -5,8 +5,9 @@ import { jsonBlock } from "./json";
 
 /** A longer list is no longer read, and would slow down every keystroke. */
 const MOST_ROWS = 500;
+const NOT_AS_SENT = "The SDK does not make the changes below. To get them, send the provider schema instead.";
 
-export function schemaView(schema: SchemaPreview): HTMLElement {
+export function schemaView(schema: SchemaPreview, isInCode: boolean): HTMLElement {
   const { emptied = [], unread = [] } = schema;
   const pointer = (full: string) => {
     const within = full.startsWith(schema.pointer) ? full.slice(schema.pointer.length) : full;
@@ -19,12 +20,18 @@ export function schemaView(schema: SchemaPreview): HTMLElement {
   };
   const empty = ({ summary, pointer: at, location }: EmptiedPart) => row(location, [pointer(at), prose(summary)]);
   const remark = ({ text, location }: Remark) => row(location, [prose(text)]);
+  const isChanged = emptied.length + schema.residuals.length + schema.reshapes.length > 0;
   return element("article", "", [
+    ...(isInCode && isChanged ? [element("p", "note caveat", NOT_AS_SENT)] : []),
     ...(emptied.length > 0 ? [list("Emptied", "no value satisfies these", emptied, empty)] : []),
-    ...(unread.length > 0 ? [list("Not read", "known only when the program runs", unread, remark)] : []),
+    ...(unread.length > 0 ? [list("Not read", "left empty below", unread, remark)] : []),
     list("Residual checks", "only the codec enforces these", schema.residuals, residual),
     list("Changed shapes", "the codec turns these back", schema.reshapes, reshape),
-    section("Provider schema", [note("what the model gets")], [providerSchema(schema.schemaText)]),
+    section(
+      "Provider schema",
+      [note(isInCode ? "converted for strict mode" : "what the model gets")],
+      [providerSchema(schema.schemaText)],
+    ),
     section("Limits", [], [element("div", "limits", schema.limits.map(limit))]),
   ]);
 }

@@ -20,12 +20,12 @@ const impostor = (name, body) => script(name, `[ "$1" = --version ] && echo sche
 
 async function expectFailure(reason) {
   await expectText(code.status, /not running.*schema-lsp\.path/);
-  await expectText(code.preview.locator(".errors"), new RegExp(`not running.*${reason}.*schema-lsp\\.path`, "s"));
+  await expectText(code.preview.locator(".failure"), new RegExp(`not running.*${reason}.*schema-lsp\\.path`, "s"));
 }
 
 async function expectRecovery() {
   await expectText(code.status, /schema-lsp: openai/);
-  await code.preview.locator(".errors").waitFor({ state: "hidden" });
+  await code.preview.locator(".failure").waitFor({ state: "hidden" });
   await code.squiggles.first().waitFor();
 }
 
