@@ -58,7 +58,8 @@ export class PreviewContent implements vscode.Disposable {
       fileName: posix.basename(source.path),
       profile: preview?.profile ?? "",
       list: preview?.list ?? [],
-      name: listed?.name,
+      // The server's word for a lone schema with no name says less than the file's name does.
+      name: preview?.list.length === 1 && listed?.name === "schema" ? undefined : listed?.name,
       sentBy: listed?.sentBy,
       schema: preview?.schemas.find(({ id }) => id === schema),
       isStale: false,

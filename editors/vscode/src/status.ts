@@ -92,6 +92,12 @@ function isStale(uri: vscode.Uri): boolean {
   return vscode.languages.getDiagnostics(uri).some(({ code }) => code === "stale-generated");
 }
 
+const contexts = new Map<string, string>();
+
+/** This runs on every keystroke, and nearly always has nothing new to tell the window. */
 async function setContext(name: string, value: unknown): Promise<void> {
+  const text = JSON.stringify(value);
+  if (contexts.get(name) === text) return;
+  contexts.set(name, text);
   await vscode.commands.executeCommand("setContext", `schema-lsp.${name}`, value);
 }

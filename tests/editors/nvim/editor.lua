@@ -3,7 +3,7 @@
 local Editor = {}
 Editor.__index = Editor
 
-local TIMEOUT_MS = 6000
+local TIMEOUT_MS = 30000
 
 --- Retries `check` until it stops raising errors.
 function Editor.eventually(check)

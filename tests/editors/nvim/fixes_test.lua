@@ -18,7 +18,7 @@ test(":SchemaLspFixAll fixes a schema that is not opted in", function(editor)
   editor:open("bare.json")
   editor:command("SchemaLspFixAll | write")
   contains(editor:saved_text("bare.json"), CLOSED)
-  contains(editor:command("SchemaLspFixAll"), "no safe fix")
+  contains(editor:command("SchemaLspFixAll"), "nothing to fix")
 end)
 
 test("fix on save is off until asked for, and then spares a bare schema", function(editor)

@@ -4,7 +4,22 @@ import { eventually } from "./eventually.js";
 import { useVsCode } from "./fixture.js";
 import { expectText } from "./workbench.js";
 
-const { host, code } = useVsCode();
+const MODELS = `from pydantic import BaseModel, Field
+
+
+class Person(BaseModel):
+    name: str = Field(description=input())
+`;
+const SENDER = `from openai import OpenAI
+from models import Person
+
+OpenAI().responses.parse(model="gpt-5", input="", text_format=Person)
+`;
+
+const { host, code } = useVsCode((host) => {
+  host.write("models.py", MODELS);
+  host.write("sender.py", SENDER);
+});
 
 test("Python: findings come and go as you type, with a hover", async () => {
   await code.openSchema("invoice.py");
@@ -29,9 +44,16 @@ test("Python: a lens opens its site's preview, which names the SDK; Copy and Try
   await expectText(code.preview, /^Receipt.*"store".*Showing the last version/s);
 });
 
+test("Python: a model that a closed file sends is checked, and the preview says what was not read", async () => {
+  await code.openWithPreview("models.py");
+  await expectText(code.preview, /^Person.*sender\.py:4.*Not read.*models\.py:5/s);
+  await code.replaceWord("str", "set[int]");
+  await code.squiggles.first().waitFor();
+});
+
 test("TypeScript: a finding stands beside the language's own, a save leaves it, and a quick fix mends it", async () => {
   await code.openWithPreview("ticket.ts");
-  await expectText(code.preview, /zodTextFormat.*strict/s);
+  await expectText(code.preview, /OpenAI SDK.*, strict.*does not make the changes/s);
   const problems = await code.problems();
   await expectText(problems, /^(?=.*Cannot find module).*optional-property/s);
   await code.replaceWord("title", "subject");

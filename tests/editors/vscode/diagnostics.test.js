@@ -80,6 +80,11 @@ test("a syntax error that VS Code does not report is shown", async () => {
   await expectText(problems, /syntax-error/);
   await code.reset();
 
+  await code.openSchema("batch.jsonl");
+  await code.replaceWord("true", "tru");
+  await expectText(problems, /batch\.jsonl.*syntax-error/s);
+  await code.reset();
+
   host.write(".vscode/settings.json", '{"json.validate.enable": false}');
   await code.openSchema("emoji.json");
   await code.replaceWord("true", "tru");

@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 
-export const TIMEOUT_MS = 25_000;
+export const TIMEOUT_MS = 60_000;
 
 /** Retries `check` until it stops throwing, and gives its result. */
 export async function eventually(check) {

@@ -12,7 +12,7 @@ test("a quick fix edits the text, and the title of Ignore says how much it cover
   await code.openSchema("emoji.json");
   await code.squiggles.first().waitFor();
   await code.showQuickFixes("uniqueItems", /uniqueItems|description/);
-  await expectText(code.actions, /Ignore .*`tags`/);
+  await expectText(code.actions, /Ignore .* (on|in all of) `/);
   await code.page.keyboard.press("Enter");
   await expectText(code.lines, /items\s+are\s+unique/);
   await code.squiggles.first().waitFor({ state: "detached" });
@@ -25,7 +25,7 @@ test("the first fix is the likely intent: remove a leftover name, widen a type",
   await code.showQuickFixes("age", /Remove/);
   await code.page.keyboard.press("Enter");
   await expectText(code.lines, /\["name", "size"\]/);
-  await code.showQuickFixes("2", /Widen|Add .*type/);
+  await code.showQuickFixes("2", /Widen the type/);
   await code.page.keyboard.press("Enter");
   await expectText(code.lines, /"string",\s+"(integer|number)".*"small",\s+2/s);
 });
@@ -53,5 +53,5 @@ test("Apply All Safe Fixes works from the preview, and says why when it has noth
   await code.run("schema-lsp: Apply All Safe Fixes");
   await expectText(code.lines, /additionalProperties/);
   await code.run("schema-lsp: Apply All Safe Fixes");
-  await expectText(code.notifications, /nothing|no /i);
+  await expectText(code.notifications, /nothing to fix/);
 });
