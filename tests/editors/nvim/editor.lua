@@ -78,6 +78,35 @@ function Editor:expect_other_window(check)
   end)
 end
 
+--- Waits until the window beside the current one, a preview or a hover, has this text in it.
+function Editor:expect_beside(part)
+  self:expect_other_window(function(text)
+    assert(text:find(part, 1, true), ("expected %q in:\n%s"):format(part, text))
+  end)
+end
+
+function Editor:open_with_preview()
+  self:open("emoji.json")
+  self:command("SchemaLspPreview")
+  self:expect_beside("Residual checks (1)")
+end
+
+function Editor:apply_first_action()
+  self:lua([[
+    vim.ui.select = function(items, _, choose) choose(items[1]) end
+    vim.lsp.buf.code_action()
+  ]])
+end
+
+function Editor:run_lens(number)
+  local code = [[
+    local client = vim.lsp.get_clients()[1]
+    local params = { textDocument = vim.lsp.util.make_text_document_params() }
+    client:exec_cmd(client:request_sync("textDocument/codeLens", params, 30000).result[...].command)
+  ]]
+  self:lua(code, number)
+end
+
 function Editor:quit()
   pcall(vim.rpcnotify, self.channel, "nvim_command", "qall!")
   if vim.fn.jobwait({ self.channel }, TIMEOUT_MS)[1] == -1 then
