@@ -83,6 +83,10 @@ fn lines(revision: &Revision, entries: &[Entry<'_>], shown: &[Shown], errors: &[
             let name = site.name.as_ref().map_or_else(String::new, |name| format!("{}: ", Quoted(name)));
             let text = printable(&format!("{name}{}, at {}", summary(site), name_of(&location))).into_owned();
             lines.push(Line { text, location: Some(location) });
+            if !preview.reshapes.is_empty() || !preview.residuals.is_empty() {
+                let text = "The SDK does not make the changes below. To get them, send the provider schema instead.";
+                lines.push(Line { text: text.to_owned(), location: None });
+            }
         }
         lines.extend(unread.iter().map(|part| Line { text: format!("Left empty: {}", part.text), ..part.clone() }));
         let listed = preview.to_lines(|place| name_of(&place.location)).into_iter();

@@ -36,7 +36,8 @@ impl Card<'_> {
         self.shapes(|origin| origin == root.span);
         let (residuals, profile) = (&conversion.residuals, self.standard.profile);
         self.paragraphs.push(format!(
-            "**{}** for `{}`, and {}.",
+            "{}**{}** for `{}`, and {}.",
+            if self.is_in_code { "With the codec: " } else { "" },
             counted(residuals.len(), "residual check"),
             profile.name,
             counted(conversion.reshapes.len(), "changed shape")
@@ -140,7 +141,8 @@ impl Card<'_> {
             .into_iter()
             .flat_map(|conversion| &conversion.residuals)
             .filter(|residual| is_own(residual.origin));
-        self.extend(own.map(|residual| format!("**Left to the codec:** {}.", prose(&shorten(&residual.check, 400)))))
+        let label = if self.is_in_code { "The codec would check" } else { "Left to the codec" };
+        self.extend(own.map(|residual| format!("**{label}:** {}.", prose(&shorten(&residual.check, 400)))))
     }
 
     fn shapes(&mut self, is_own: impl Fn(Span) -> bool) -> bool {
@@ -150,9 +152,10 @@ impl Card<'_> {
             .flat_map(|conversion| &conversion.reshapes)
             .filter(|reshape| is_own(reshape.origin));
         let words = own.map(|reshape| ShapeWords::of(&reshape.shape));
+        let label = if self.is_in_code { "The codec would change its shape" } else { "Changed shape" };
         self.extend(words.map(|words| {
             format!(
-                "**Changed shape:** {}",
+                "**{label}:** {}",
                 prose(&format!("{}, so `{}` becomes `{}`.", words.summary, words.before, words.after))
             )
         }))
