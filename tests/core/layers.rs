@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 8] = ["syntax", "schema", "provider", "rewrite", "rules", "suppress", "lower", "codec"];
+const LAYERS: [&str; 9] = ["syntax", "schema", "provider", "rewrite", "rules", "suppress", "lower", "codec", "host"];
 
 /// Each file of a layer with its text, up to its tests.
 fn files_of(layer: &str) -> Vec<(PathBuf, String)> {

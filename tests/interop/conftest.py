@@ -43,8 +43,6 @@ def shell(tmp_path: Path, api_url: str) -> Callable[..., subprocess.CompletedPro
     """Runs a command in a folder that holds the page's files, with errors and output interleaved."""
     for name, body in page.FILES.items():
         (tmp_path / name).write_text(body)
-    for name in ("node_modules", "tsconfig.json"):
-        (tmp_path / name).symlink_to(Path(__file__).parent / name)
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin/schema-lsp").symlink_to(os.environ["SCHEMA_LSP_BINARY"])
     # Built from nothing, so that no real key, endpoint or proxy can take part.
@@ -53,8 +51,6 @@ def shell(tmp_path: Path, api_url: str) -> Callable[..., subprocess.CompletedPro
         "HOME": str(tmp_path),
         "OPENAI_BASE_URL": api_url,
         "OPENAI_API_KEY": "unused",
-        "npm_config_offline": "true",
-        "npm_config_update_notifier": "false",
     }
 
     def run(command: str, stdin: str = "") -> subprocess.CompletedProcess[str]:

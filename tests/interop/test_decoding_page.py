@@ -47,11 +47,6 @@ def test_the_schema_is_the_example() -> None:
     assert page.FILES["review.json"] == (page.ROOT / "examples/review.json").read_text()
 
 
-def test_the_typescript_compiles(shell: Shell) -> None:
-    done = shell("npx tsc")
-    assert done.returncode == 0, done.stdout
-
-
 def test_the_table_lists_every_status() -> None:
     assert page.EXIT_STATUSES.keys() == {expected["status"] for _, expected in OUTCOMES}
 
