@@ -7,8 +7,8 @@ import { OpenAiStructuredOutput } from "effect/ai";
 import { Codec } from "schema-lsp";
 import { z } from "zod";
 
-const ROUNDS = 41;
-const BYTES_A_ROUND = 500_000;
+const ROUNDS = 301;
+const BYTES_A_ROUND = 100_000;
 
 const Order = z.object({
   summary: z.string(),
@@ -78,7 +78,7 @@ function medians(text: string): number[] {
 
 console.log(`Node ${process.versions.node}, ${cpus()[0].model}\n`);
 console.log("| Answer | Decoder | Median | Times as fast as Effect |\n| --- | --- | --- | --- |");
-for (const value of [order(3), order(155)]) {
+for (const value of [order(3), order(160)]) {
   // Through a buffer, so that the text is one flat string, as it is from the network.
   const text = Buffer.from(withZod.encode(value)).toString();
   for (const [, decode] of decoders) assert.deepEqual(decode(text), value);

@@ -98,6 +98,13 @@ describe("with Zod", () => {
     assert.deepEqual(new Codec(small, { jsonSchema: mini.toJSONSchema(small) }).decode('{"n":null}'), {});
   });
 
+  it("takes what z.toJSONSchema gave as it stands, and still validates with the model", () => {
+    const model = z.object({ at: z.coerce.date() });
+    const schema = z.toJSONSchema(model, { unrepresentable: "any" });
+    schema.properties = { at: { type: "string" } };
+    assert.deepEqual(new Codec(schema).decode('{"at":"1970-01-01"}'), { at: new Date(0) });
+  });
+
   it("gives the value so far", () => {
     assert.equal(codec.partial(""), undefined);
     assert.deepEqual(codec.partial('{"summary":"Stu'), { summary: "Stu" });

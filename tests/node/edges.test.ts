@@ -22,6 +22,7 @@ describe("a value that JSON cannot hold", () => {
     [() => 1, /Function/],
     [Symbol(), /Symbol/],
     [new Map(), /Map/],
+    [z.string(), /zod schema/],
     [new Date(NaN), /invalid Date/],
     ["\ud800", /lone surrogate/],
     [{ "\ud800": 1 }, /lone surrogate/],
@@ -70,9 +71,13 @@ describe("a large number", () => {
   const codec = new Codec(schema);
 
   it("is refused where it would change", () => {
-    for (const number of ["9007199254740993", "-12345678901234567890", "1e999"]) {
-      const [problem] = thrown(CheckError, () => codec.decode(`{"x":[0,${number}]}`)).problems;
-      assert.equal(problem.path, "/x/1");
+    for (const number of ["9007199254740993", "-12345678901234567890", "1e999", "-1.5E+999"]) {
+      for (const each of [codec, new Codec(z.object({ x: z.array(z.union([z.number(), z.string()])) }))]) {
+        for (const before of ["0", '"é\\""', '"\\\\"']) {
+          const [problem] = thrown(CheckError, () => each.decode(`{"x":[${before},${number}]}`)).problems;
+          assert.match(problem.message, /\/x\/1 .*too large/);
+        }
+      }
     }
   });
 

@@ -1,10 +1,19 @@
 //! `schema_lsp_core::host` for Node. JSON crosses as text, and a failure is returned, for `src/native.ts` to throw.
 
+mod numbers;
+
 use napi::Either;
+use napi::bindgen_prelude::Either3;
 use napi_derive::napi;
 use schema_lsp_core::host::{self, HostCodec};
 use schema_lsp_core::schema::pattern::{self, Origin};
 use schema_lsp_core::stack;
+
+// With glibc's, a validating decode spends a third of its time in the allocator. On Linux the addon is linked so that
+// it is never unloaded, which an allocator with thread destructors needs.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[napi(object, object_from_js = false)]
 pub struct Failure {
@@ -21,6 +30,12 @@ impl From<host::Failure> for Failure {
 
 fn outcome<T>(result: Result<T, host::Failure>) -> Either<T, Failure> {
     result.map_or_else(|failure| Either::B(failure.into()), Either::A)
+}
+
+/// JSON that `JSON.parse` might change.
+#[napi(object, object_from_js = false)]
+pub struct WithLargeNumber {
+    pub text: String,
 }
 
 #[napi]
@@ -54,8 +69,12 @@ impl Compiled {
     }
 
     #[napi(catch_unwind)]
-    pub fn decode(&self, answer: String) -> Either<String, Failure> {
-        outcome(self.0.decode(&answer))
+    pub fn decode(&self, answer: String) -> Either3<String, WithLargeNumber, Failure> {
+        match self.0.decode(&answer) {
+            Ok(text) if numbers::has_large(&text) => Either3::B(WithLargeNumber { text }),
+            Ok(text) => Either3::A(text),
+            Err(failure) => Either3::C(failure.into()),
+        }
     }
 
     #[napi(catch_unwind)]

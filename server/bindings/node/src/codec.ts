@@ -106,7 +106,8 @@ export class Codec<Output = unknown, Input = Output> {
   }
 
   private reshaped(answer: string): unknown {
-    return parseValue(unwrap(this.compiled.decode(answerText(answer))), this.largeIntegers);
+    const decoded = unwrap(this.compiled.decode(answerText(answer)));
+    return typeof decoded === "string" ? JSON.parse(decoded) : parseValue(decoded.text, this.largeIntegers);
   }
 
   private packaged(packaging: string, options: PackagingOptions<Api>, defaultName?: string): unknown {

@@ -3,6 +3,7 @@
 import { InvalidJsonError, SchemaError } from "./errors.js";
 import { checkError, type Issue } from "./native.js";
 import { BigIntCarrier, type LargeIntegers } from "./numbers.js";
+import { needsGeneration } from "./source.js";
 
 const LONE_SURROGATE = "a lone surrogate is not Unicode text";
 
@@ -55,6 +56,7 @@ function faultOf(value: unknown): string | undefined {
   if (value === null || typeof value === "boolean" || Array.isArray(value)) return undefined;
   if (typeof value === "string") return value.isWellFormed() ? undefined : LONE_SURROGATE;
   if (typeof value === "number") return Number.isFinite(value) ? undefined : `JSON cannot hold ${String(value)}`;
+  if (needsGeneration(value)) return `JSON cannot hold a ${value["~standard"].vendor} schema`;
   return Object.prototype.toString.call(value) === "[object Object]" ? undefined : `JSON cannot hold ${kindOf(value)}`;
 }
 

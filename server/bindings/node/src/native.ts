@@ -27,12 +27,17 @@ export interface Issue {
   message: string;
 }
 
+/** JSON that `JSON.parse` might change. */
+interface WithLargeNumber {
+  text: string;
+}
+
 export interface Compiled {
   schema(): string;
   residuals(): string;
   name(): string | null;
   packaged(packaging: string, name: string, description?: string): string | Failure;
-  decode(answer: string): string | Failure;
+  decode(answer: string): string | WithLargeNumber | Failure;
   encode(value: string): string | Failure;
   partial(prefix: string): string | null | Failure;
 }
@@ -50,7 +55,7 @@ interface Addon {
 
 export const native = createRequire(__filename)(prebuilt("schema-lsp.node")) as Addon;
 
-export function unwrap<T extends string | null | Compiled>(outcome: T | Failure): T {
+export function unwrap<T extends string | null | Compiled | WithLargeNumber>(outcome: T | Failure): T {
   if (typeof outcome === "object" && outcome !== null && "kind" in outcome) throw errorOf(outcome);
   return outcome;
 }

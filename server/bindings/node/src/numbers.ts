@@ -5,20 +5,18 @@ import { checkError, type Issue } from "./native.js";
 /** What becomes of an integer that a JavaScript number cannot hold. */
 export type LargeIntegers = "refuse" | "bigint" | "round";
 
-const LONG_DIGITS = /\d{16}/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 const INTEGER = /^-?\d+$/;
 
 /** `JSON.parse`, with no silent change to an integer, and no infinite number. */
 export function parseValue(text: string, largeIntegers: LargeIntegers): unknown {
-  if (largeIntegers === "round" || !(LONG_DIGITS.test(text) || text.includes("e+"))) return JSON.parse(text);
+  if (largeIntegers === "round") return JSON.parse(text);
   const carrier = largeIntegers === "bigint" ? new BigIntCarrier() : undefined;
   const marked = text.replace(STRING_OR_NUMBER, (token) => {
     if (!(Math.abs(Number(token)) > Number.MAX_SAFE_INTEGER)) return token;
     if (carrier && INTEGER.test(token)) return `"${carrier.wrap(token)}"`;
     return wouldChange(token) ? "1e999" : token;
   });
-  if (marked === text) return JSON.parse(text);
   const value: unknown = JSON.parse(marked, (_, inner: unknown) => carrier?.bigIntIn(inner) ?? inner);
   const issues = infinitiesIn(value, []);
   if (issues.length > 0) throw checkError(issues);

@@ -52,3 +52,8 @@ export function isModel(source: unknown): source is Model {
   // ArkType's models are functions.
   return (typeof source === "function" || (typeof source === "object" && source !== null)) && "~standard" in source;
 }
+
+/** What `z.toJSONSchema` returns has a hidden `~standard` too, which knows neither its options nor later edits. */
+export function needsGeneration(source: unknown): source is Model {
+  return isModel(source) && !("$schema" in source);
+}
