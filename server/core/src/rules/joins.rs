@@ -33,7 +33,8 @@ impl Joins {
     }
 
     pub fn forecast(&self, schema: &Schema<'_>, standard: Standard, findings: &mut [Finding]) {
-        if self.exposed.is_empty() {
+        let can_cost_more = |&index: &usize| findings[index].fix.as_ref().is_some_and(|it| it.effect < Effect::Loosens);
+        if !self.exposed.iter().any(can_cost_more) {
             return;
         }
         let [mut exact, mut reshaping, mut loosening] = Default::default();

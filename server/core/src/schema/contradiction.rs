@@ -3,6 +3,7 @@
 use std::fmt;
 
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use super::vocabulary::LITERALS;
 use super::{Schema, Types, shape, share_a_value};
@@ -66,7 +67,10 @@ impl Schema<'_> {
     }
 
     fn contradiction_within<'n>(&'n self, subschemas: &[&'n Node], depth: usize) -> Option<Contradiction<'n>> {
-        let parts: Vec<&Node> = subschemas.iter().flat_map(|node| self.conjuncts(node)).collect();
+        let mut parts = Vec::new();
+        for node in subschemas {
+            self.each_conjunct(node, |part| parts.push(part));
+        }
         let admits_null = subschemas.iter().chain(&parts).any(|part| part.has(Nullable));
         if parts.len() < 2 || admits_null {
             return None;
@@ -100,7 +104,7 @@ impl Schema<'_> {
 
     fn of_properties<'n>(&'n self, parts: &[&'n Node], depth: usize) -> Option<Contradiction<'n>> {
         let is_required = shape::name_set(parts.iter().flat_map(|part| shape::required_names(part)));
-        let mut declarations: IndexMap<&str, Vec<&Node>> = IndexMap::new();
+        let mut declarations: IndexMap<&str, Vec<&Node>, FxBuildHasher> = IndexMap::default();
         for property in parts.iter().flat_map(|part| part.table(Properties)).filter(|it| is_required(&it.key)) {
             declarations.entry(&property.key).or_default().push(&property.value);
         }

@@ -71,6 +71,9 @@ impl References {
             may_chain: false,
             cyclic: OnceCell::new(),
         };
+        if root.is(&document.main.root) && !document.main.notes.keywords.has_any(REFERENCES) {
+            return references;
+        }
         let (mut any, mut all_plain, mut has_nested_resource, mut has_chain) = (false, true, false, false);
         walk::each_node(root, &mut |node| {
             for member in node.members_in(REFERENCES.with(Id).with(Draft4Id)) {

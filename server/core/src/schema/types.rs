@@ -160,7 +160,8 @@ impl Schema<'_> {
 
     /// Whether null is surely valid here, both as written and after every rewrite.
     pub fn admits_null(&self, node: &Node) -> bool {
-        self.surely_admits_null(node, &mut { MOST_VISITED_FOR_TYPES })
+        let has_other_type = !node.has(Nullable) && Types::declared(node).is_some_and(|it| !it.contains(Types::NULL));
+        !has_other_type && self.surely_admits_null(node, &mut { MOST_VISITED_FOR_TYPES })
     }
 
     fn surely_admits_null(&self, node: &Node, fuel: &mut u32) -> bool {

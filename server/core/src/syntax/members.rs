@@ -23,7 +23,9 @@ impl Member {
 
     #[inline(always)]
     pub fn named(key: &str, value: impl Into<Node>) -> Self {
-        Self { key: key.into(), keyword: Keyword::of(key), key_span: Span::NOWHERE, value: value.into() }
+        let keyword = Keyword::of(key);
+        let key = if keyword == Keyword::Other { key.into() } else { LeanStr::from_static_str(keyword.name()) };
+        Self { key, keyword, key_span: Span::NOWHERE, value: value.into() }
     }
 
     /// Changes the key and keeps its place in the source.

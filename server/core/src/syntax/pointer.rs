@@ -69,7 +69,12 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(root: &'a Node) -> Self {
-        Self { root, trail: Vec::new(), pointer: String::new(), starts: Vec::new() }
+        Self {
+            root,
+            trail: Vec::with_capacity(16),
+            pointer: String::with_capacity(128),
+            starts: Vec::with_capacity(16),
+        }
     }
 
     /// Moves to the innermost key or value that holds `span`, and returns the last step there.

@@ -73,6 +73,10 @@ impl Forecast {
             pending.extend((!is_spread && (build::is_pending_merge(child) || is_joined_branch)).then(|| child.clone()));
         });
         for child in pending {
+            // Of a join only the cost is wanted, and this one is the highest.
+            if self.spreads_unions && self.effect == Effect::Loosens {
+                break;
+            }
             self.tried += 1;
             if self.tried > MOST_FORECAST_MERGES {
                 break;

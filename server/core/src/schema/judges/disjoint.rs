@@ -38,10 +38,10 @@ impl Schema<'_> {
 
     fn prove_disjoint(&self, node: &Node) -> bool {
         let allowed = Types::declared(node).unwrap_or(Types::all());
-        let branches: Vec<Branch<'_>> = node.list(OneOf).iter().map(|branch| self.branch(branch, allowed)).collect();
         if self.have_distinct_values(node.list(OneOf).iter().map(Some)) {
             return true;
         }
+        let branches: Vec<Branch<'_>> = node.list(OneOf).iter().map(|branch| self.branch(branch, allowed)).collect();
         let required: Vec<&str> = shape::required_names(node).collect();
         let is_tag = |name: &str| {
             (required.contains(&name) || branches.iter().all(|branch| branch.required().any(|own| own == name)))
@@ -87,9 +87,12 @@ impl Schema<'_> {
     fn have_distinct_values<'n>(&'n self, schemas: impl IntoIterator<Item = Option<&'n Node>>) -> bool {
         let mut seen = FxHashSet::default();
         schemas.into_iter().all(|schema| {
-            let conjuncts = schema.map(|schema| self.conjuncts(schema)).unwrap_or_default();
-            let is_nullable = schema.iter().chain(&conjuncts).any(|node| node.has(Nullable));
-            let values = conjuncts.iter().find_map(|node| self.literals(node));
+            let Some(schema) = schema else { return false };
+            let (mut is_nullable, mut values) = (schema.has(Nullable), None);
+            self.each_conjunct(schema, |node| {
+                is_nullable |= node.has(Nullable);
+                values = values.or_else(|| self.literals(node));
+            });
             !is_nullable && values.is_some_and(|values| values.iter().all(|value| seen.insert(value)))
         })
     }

@@ -15,24 +15,34 @@ impl Schema<'_> {
     }
 
     fn search_conjuncts<'n>(&'n self, node: &'n Node) -> Parts<'n> {
-        let (mut pending, mut parts) = (vec![node], Vec::new());
-        for _ in 0..MOST_CONJUNCTS {
-            let Some(node) = pending.pop() else { break };
-            pending.extend(self.target_of(node));
-            if !(node.has(Ref) && self.dialect.ignores_ref_siblings()) {
-                pending.extend(node.list(AllOf).iter().rev());
-                parts.push(node);
-            }
+        let mut parts = Vec::new();
+        let are_all = self.each_conjunct(node, |part| parts.push(part));
+        Parts { parts, are_all }
+    }
+
+    /// Returns false where the limit ended the search.
+    pub fn each_conjunct<'n>(&'n self, node: &'n Node, mut visit: impl FnMut(&'n Node)) -> bool {
+        self.each_conjunct_within(node, &mut { MOST_CONJUNCTS }, &mut visit)
+    }
+
+    fn each_conjunct_within<'n>(&'n self, node: &'n Node, fuel: &mut usize, visit: &mut impl FnMut(&'n Node)) -> bool {
+        let Some(left) = fuel.checked_sub(1) else { return false };
+        *fuel = left;
+        let mut members: &[Node] = &[];
+        if !(node.has(Ref) && self.dialect.ignores_ref_siblings()) {
+            visit(node);
+            members = node.list(AllOf);
         }
-        Parts { parts, are_all: pending.is_empty() }
+        members.iter().chain(self.target_of(node)).all(|part| self.each_conjunct_within(part, fuel, visit))
     }
 
     /// Whether there is anything to merge at the subschema. `{"allOf": [{"$ref": …}]}` has nothing.
     pub fn has_several_parts(&self, node: &Node) -> bool {
         const NAMING: Keywords = Keywords::of(&[Ref, AllOf]);
         let has_several_conjuncts = || {
-            let Parts { parts, are_all } = self.search_conjuncts(node);
-            !are_all || parts.iter().filter(|part| part.keywords().has_any(CONSTRAINTS.except(NAMING))).count() > 1
+            let mut constraining = 0;
+            let count = |part: &Node| constraining += usize::from(part.keywords().has_any(CONSTRAINTS.except(NAMING)));
+            !self.each_conjunct(node, count) || constraining > 1
         };
         let is_typed_union = node.has(AnyOf) && node.has(Type);
         shape::is_tangled_union(node) || is_typed_union || node.keywords().has_any(NAMING) && has_several_conjuncts()
@@ -46,9 +56,9 @@ impl Schema<'_> {
         let (Parts { mut parts, mut are_all }, mut seen) = (self.search_conjuncts(host), FxHashSet::default());
         for index in 0..MOST_JUDGES {
             let Some(&part) = parts.get(index) else { break };
-            for nested in shape::branches(part).iter().map(|branch| self.search_conjuncts(branch)) {
-                are_all &= nested.are_all;
-                parts.extend(nested.parts.into_iter().filter(|nested| seen.insert(nested.span)));
+            for branch in shape::branches(part) {
+                are_all &=
+                    self.each_conjunct(branch, |nested| parts.extend(seen.insert(nested.span).then_some(nested)));
             }
         }
         Parts { are_all: are_all && parts.len() <= MOST_JUDGES, parts }

@@ -1,13 +1,15 @@
 //! What tells the branches of a union apart: tags, and the keys of their objects.
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::limits::{MOST_ALIASES, MOST_OPENED_UNIONS, MOST_PAIRS_FOR_SAFETY};
 use crate::schema::vocabulary::UNIONS;
 use crate::schema::{Schema, Types, shape, walk};
 use crate::syntax::Keyword::*;
 use crate::syntax::{Member, Node, Span};
+
+type ByName<'n, T> = IndexMap<&'n str, T, FxBuildHasher>;
 
 /// One branch's declarations of a property, and the values that they allow.
 struct Listed<'n> {
@@ -46,7 +48,7 @@ impl Schema<'_> {
 
     /// The keys of the union's tags, in each of its branches.
     fn tags_of(&self, union: &Node) -> Vec<Span> {
-        let mut by_name: IndexMap<&str, Vec<Listed<'_>>> = IndexMap::new();
+        let mut by_name: ByName<'_, Vec<Listed<'_>>> = ByName::default();
         for branch in self.alternatives(union) {
             for (name, declarations) in self.declarations(branch) {
                 if let Some(values) = declarations.iter().rev().find_map(|member| self.listed_values(&member.value)) {
@@ -83,8 +85,8 @@ impl Schema<'_> {
         std::iter::once(branch).chain(inner).flat_map(|part| self.conjuncts(part))
     }
 
-    fn declarations<'n>(&'n self, branch: &'n Node) -> IndexMap<&'n str, Vec<&'n Member>> {
-        let mut declarations: IndexMap<_, Vec<_>> = IndexMap::new();
+    fn declarations<'n>(&'n self, branch: &'n Node) -> ByName<'n, Vec<&'n Member>> {
+        let mut declarations: ByName<'_, Vec<_>> = ByName::default();
         for property in self.parts(branch).flat_map(|part| part.table(Properties)) {
             declarations.entry(&*property.key).or_default().push(property);
         }
@@ -149,7 +151,7 @@ struct Outline<'n> {
     types: Types,
     items: Option<&'n Node>,
     /// Each with its values, if it is required and lists them.
-    properties: IndexMap<&'n str, Option<&'n [Node]>>,
+    properties: ByName<'n, Option<&'n [Node]>>,
 }
 
 /// The quick proof for a wide union: all are objects, and no two share a value of one tag.
