@@ -177,7 +177,7 @@ impl Output<'_> {
         self.progress.advance(|| self.printer.flush());
     }
 
-    fn add(&mut self, checked: Checked) {
+    fn add(&mut self, mut checked: Checked) {
         let is_replaced_by_counts =
             self.options.statistics && matches!(self.options.format, ReportFormat::Human | ReportFormat::Concise);
         if !checked.rendered.is_empty() && !self.options.diff && !is_replaced_by_counts {
@@ -190,6 +190,9 @@ impl Output<'_> {
         }
         if let Some(failure) = &checked.failure {
             self.complain(failure);
+        }
+        if !self.options.statistics {
+            checked.tally.rules.clear();
         }
         self.summary.add(checked);
     }
@@ -211,7 +214,7 @@ impl Output<'_> {
             self.fail(self.summary.why_empty().to_owned());
         }
         let options = self.options;
-        let (asked, text) = (self.summary.details(options), self.summary.to_text(options));
+        let (asked, text) = (self.summary.details(), self.summary.to_text(options));
         // A program reads the other formats, so what is for a person goes to standard error.
         let (in_report, on_stderr) = match options.format {
             ReportFormat::Human => (asked + &text, String::new()),

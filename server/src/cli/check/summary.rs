@@ -55,9 +55,9 @@ impl Summary {
     }
 
     /// What `--list-schemas` and `--statistics` ask for.
-    pub fn details(&self, options: &Check) -> String {
+    pub fn details(&self) -> String {
         let mut counts = BTreeMap::<&str, usize>::new();
-        self.tally.rules.iter().filter(|_| options.statistics).for_each(|code| *counts.entry(code).or_default() += 1);
+        self.tally.rules.iter().for_each(|code| *counts.entry(code).or_default() += 1);
         let mut counts = Vec::from_iter(counts);
         counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         let width = counts.first().map_or(0, |(_, most)| most.to_string().len());

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use json_escape_simd::escape_into;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode_byte, utf8_percent_encode};
 use quick_xml::escape::escape;
 use serde_json::json;
 
-use super::Entry;
+use super::{Entry, ReportFormat, names};
 use schema_lsp_core::Profile;
 use schema_lsp_core::rules::{self, Severity};
 use schema_lsp_core::syntax::{LineColumn, has_byte, printable, shorten};
@@ -26,13 +27,19 @@ pub fn github(entry: &Entry<'_>, file_in_message: &str, out: &mut Vec<u8>) {
     append!(out, ":", digits.format(start.column as u32), ": ", &github_message(entry.message), "\n");
 }
 
-pub fn github_message(text: &str) -> Cow<'_, str> {
+/// A file's name as a property of an annotation, and as a part of its message.
+pub fn github_names(name: &str) -> (String, String) {
+    let name = names::from_repository_root(name);
+    (github_property(&name), github_message(&name).into_owned())
+}
+
+fn github_message(text: &str) -> Cow<'_, str> {
     let text = printable(text);
     if has_byte(&text, |byte| byte == b'%') { text.replace('%', "%25").into() } else { text }
 }
 
 /// In a workflow command, a line break ends the command, and a comma or colon ends a property.
-pub fn github_property(text: &str) -> String {
+fn github_property(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
         if character.is_ascii_control() || matches!(character, '%' | ',' | ':') {
@@ -77,35 +84,45 @@ pub fn sarif_closing(failures: &[String]) -> String {
 }
 
 /// Even in plain text, SARIF reads `[text](target)` as a link.
-fn sarif_text(text: &str) -> String {
-    text.replace("](", "\\](")
+fn sarif_text(text: &str) -> Cow<'_, str> {
+    if has_byte(text, |byte| byte == b']') { text.replace("](", "\\](").into() } else { text.into() }
 }
 
+/// As a JSON string.
 pub fn sarif_uri(file: &str) -> String {
     const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
     let relative = |()| utf8_percent_encode(&file.replace(std::path::MAIN_SEPARATOR, "/"), ESCAPED).to_string();
-    url::Url::from_file_path(file).map_or_else(relative, String::from)
+    json_escape_simd::escape(&url::Url::from_file_path(file).map_or_else(relative, String::from))
 }
 
-pub fn sarif(entry: &Entry<'_>, out: &mut Vec<u8>) -> io::Result<()> {
-    let location = |uri: &str, start: LineColumn, end: LineColumn| {
-        let region = json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column });
-        json!({ "artifactLocation": { "uri": uri }, "region": region })
-    };
-    let mut result = json!({
-        "ruleId": entry.rule,
-        "level": sarif_level(entry.severity),
-        "message": { "text": sarif_text(entry.message) },
-        "locations": [{ "physicalLocation": location(entry.file, entry.start, entry.end) }],
-    });
-    if !entry.sites.is_empty() {
-        let related = entry.sites.iter().enumerate().map(|(id, site)| {
-            let place = location(&super::ReportFormat::Sarif.file_name(&site.file), site.start, site.end);
-            json!({ "id": id, "physicalLocation": place, "message": { "text": "sent here" } })
-        });
-        result["relatedLocations"] = related.collect();
+pub fn sarif(entry: &Entry<'_>, out: &mut Vec<u8>) {
+    append!(
+        out,
+        r#"{"ruleId":""#,
+        entry.rule,
+        r#"","level":""#,
+        sarif_level(entry.severity),
+        r#"","message":{"text":"#
+    );
+    escape_into(&sarif_text(entry.message), out);
+    append!(out, r#"},"locations":[{"#);
+    sarif_location(entry.file, entry.start, entry.end, out);
+    append!(out, "}]");
+    for (id, site) in entry.sites.iter().enumerate() {
+        append!(out, if id == 0 { r#","relatedLocations":["# } else { "," }, r#"{"id":"#, &id.to_string(), ",");
+        sarif_location(&ReportFormat::Sarif.file_name(&site.file), site.start, site.end, out);
+        append!(out, r#","message":{"text":"sent here"}}"#);
     }
-    Ok(serde_json::to_writer(out, &result)?)
+    append!(out, if entry.sites.is_empty() { "}" } else { "]}" });
+}
+
+fn sarif_location(uri: &str, start: LineColumn, end: LineColumn, out: &mut Vec<u8>) {
+    let mut digits = itoa::Buffer::new();
+    append!(out, r#""physicalLocation":{"artifactLocation":{"uri":"#, uri, r#"},"region":{"#);
+    append!(out, r#""startLine":"#, digits.format(start.line as u32));
+    append!(out, r#","startColumn":"#, digits.format(start.column as u32));
+    append!(out, r#","endLine":"#, digits.format(end.line as u32));
+    append!(out, r#","endColumn":"#, digits.format(end.column as u32), "}}");
 }
 
 /// XML cannot hold control characters, or these two, even as references.

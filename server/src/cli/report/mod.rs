@@ -106,21 +106,20 @@ struct FixEntry<'a> {
 
 impl<'a> FileReport<'a> {
     pub fn new(format: ReportFormat, name: &str, text: &'a str) -> Self {
-        let (file, lines) = (format.file_name(name), Lines::new(text));
-        let file_in_message = match format {
-            ReportFormat::Github => ci::github_message(&names::from_repository_root(name)).into_owned(),
-            _ => String::new(),
+        let (file, file_in_message) = match format {
+            ReportFormat::Github => ci::github_names(name),
+            _ => (format.file_name(name), String::new()),
         };
         Self {
             format,
             file,
             file_in_message,
             text,
-            lines,
+            lines: Lines::new(text),
             fixes_generate: false,
             tally: Tally::default(),
-            message: String::new(),
-            wording: String::new(),
+            message: String::with_capacity(256),
+            wording: String::with_capacity(256),
             out: Vec::new(),
         }
     }
@@ -135,7 +134,9 @@ impl<'a> FileReport<'a> {
 
     /// The findings must be in this file. There is no document where the text does not parse.
     pub fn add_all(&mut self, document: Option<&Document>, findings: &[Finding]) {
-        self.out.reserve(findings.len() * if self.format.shows_details() { 576 } else { 288 });
+        let is_wordy = self.format.shows_details() || self.format == ReportFormat::Sarif;
+        self.out.reserve(findings.len() * if is_wordy { 576 } else { 288 });
+        self.tally.rules.reserve(findings.len());
         let Some(document) = document else {
             return findings.iter().for_each(|finding| self.add(finding, None, "", finding.at.range()));
         };
@@ -197,7 +198,7 @@ impl<'a> FileReport<'a> {
             ReportFormat::Github => return ci::github(&entry, &self.file_in_message, out),
             ReportFormat::Human => return human::render(self.text, &entry, out),
             ReportFormat::Concise => writeln!(out, "{}", entry.one_line()),
-            ReportFormat::Sarif => ci::sarif(&entry, out),
+            ReportFormat::Sarif => return ci::sarif(&entry, out),
             ReportFormat::Junit => ci::junit_case(&entry, out),
         };
         written.expect("a vector accepts any write");
@@ -228,7 +229,7 @@ impl ReportFormat {
             Self::Human | Self::Concise => names::at_line_start(name),
             Self::Junit => printable(&names::from_repository_root(name)).into_owned(),
             Self::Json => json_escape_simd::escape(name),
-            Self::Github => ci::github_property(&names::from_repository_root(name)),
+            Self::Github => ci::github_names(name).0,
             Self::Sarif => ci::sarif_uri(&names::from_repository_root(name)),
         }
     }
