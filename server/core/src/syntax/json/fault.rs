@@ -60,7 +60,10 @@ mod tests {
 
     #[test]
     fn the_reader_takes_exactly_what_the_library_takes() {
-        const PIECES: [&str; 12] = ["{", "}", "[", "]", ",", ":", "\"a\"", "\"a\":", "1", "null", "/**/", "x"];
+        const PIECES: [&str; 18] = [
+            " ", "//\n", "/*", "\u{a0}", "\u{c}", "é", "{", "}", "[", "]", ",", ":", "\"a\"", "\"a\":", "1", "null",
+            "/**/", "x",
+        ];
         let mut random = fastrand::Rng::with_seed(1);
         let short =
             (0..200_000).map(|_| (0..random.usize(..8)).map(|_| PIECES[random.usize(..PIECES.len())]).collect());

@@ -1,4 +1,5 @@
-//! Builds the tree from jsonc-parser's tokens, which spares building its tree first.
+//! Builds the tree straight from the text, which spares building jsonc-parser's tree first. Its scanner reads every
+//! string, number, word and comment. Only plain spaces and punctuation are stepped over here.
 
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
@@ -20,23 +21,24 @@ pub(super) const TOKENS: ScannerOptions = ScannerOptions {
 /// `None` unless the text is one JSONC value within the limit on depth.
 pub(super) fn read(text: &str, base: usize) -> Option<Parsed> {
     let mut reader = Reader {
-        scanner: Scanner::new(text, &TOKENS),
+        text,
         base,
+        at: 0,
         members: Vec::with_capacity(64),
         elements: Vec::with_capacity(32),
         notes: Notes::default(),
         comments: Vec::new(),
         extension: None,
     };
-    let first = reader.token()?;
-    let root = reader.value(first, 0)?;
-    reader.end()?;
-    Some(Parsed { root, notes: reader.notes, comments: reader.comments, extension: reader.extension })
+    let root = reader.value(0)?;
+    let is_at_end = reader.peek().is_none();
+    is_at_end.then_some(Parsed { root, notes: reader.notes, comments: reader.comments, extension: reader.extension })
 }
 
 struct Reader<'a> {
-    scanner: Scanner<'a>,
+    text: &'a str,
     base: usize,
+    at: usize,
     /// The children so far of all open objects and arrays. Each takes its own off the end when it closes, and so is
     /// allocated once.
     members: Vec<Member>,
@@ -47,103 +49,105 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// The next token that is no comment.
+    /// Moves past spaces and comments, and returns the byte that follows them.
     #[inline(always)]
-    fn token(&mut self) -> Option<Token<'a>> {
+    fn peek(&mut self) -> Option<u8> {
         loop {
-            match self.scanner.scan() {
-                Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => self.note_comment(),
-                Ok(token) => return token,
-                Err(_) => return None,
+            match *self.text.as_bytes().get(self.at)? {
+                b' ' | b'\n' | b'\r' | b'\t' => self.at += 1,
+                b'/' | 0x0B | 0x0C | 0x80.. => return self.peek_by_scanner(),
+                byte => return Some(byte),
             }
         }
     }
 
-    /// Only comments may follow the root.
-    fn end(&mut self) -> Option<()> {
-        while let Some(token) = self.scanner.scan().ok()? {
-            matches!(token, Token::CommentLine(_) | Token::CommentBlock(_)).then(|| self.note_comment())?;
+    /// The same where a comment or a rare kind of space may stand.
+    #[cold]
+    fn peek_by_scanner(&mut self) -> Option<u8> {
+        let (start, mut scanner) = (self.at, Scanner::new(&self.text[self.at..], &TOKENS));
+        while let Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) = scanner.scan() {
+            let span = self.span(start + scanner.token_start(), start + scanner.token_end());
+            self.comments.push(span);
+            self.extension.get_or_insert(span);
         }
-        Some(())
+        self.at = start + scanner.token_start();
+        self.text.as_bytes().get(self.at).copied()
     }
 
-    fn note_comment(&mut self) {
-        let span = self.span();
-        self.comments.push(span);
-        self.extension.get_or_insert(span);
-    }
-
-    /// Of the latest token.
-    fn span(&self) -> Span {
-        Span::new(self.base + self.scanner.token_start(), self.base + self.scanner.token_end())
-    }
-
-    /// The value that starts with the latest token, inside `depth` containers.
+    /// Moves past the punctuation, if it comes next.
     #[inline(always)]
-    fn value(&mut self, first: Token<'a>, depth: usize) -> Option<Node> {
-        let value = match first {
-            Token::OpenBrace if depth < MAX_DEPTH => return self.object(depth + 1),
-            Token::OpenBracket if depth < MAX_DEPTH => return self.array(depth + 1),
-            Token::String(text) => Value::String(text.as_ref().into()),
-            Token::Number(digits) => Value::Number(digits.into()),
-            Token::Boolean(flag) => Value::Bool(flag),
-            Token::Null => Value::Null,
-            _ => return None,
-        };
-        Some(Node::new(value, self.span()))
+    fn take(&mut self, punctuation: u8) -> bool {
+        let is_next = self.peek() == Some(punctuation);
+        self.at += usize::from(is_next);
+        is_next
+    }
+
+    /// Moves past the token that starts here, and returns what `read` makes of it and its span.
+    #[inline(always)]
+    fn token<T>(&mut self, read: impl FnOnce(&Token<'a>, Span) -> Option<T>) -> Option<T> {
+        let (start, mut scanner) = (self.at, Scanner::new(&self.text[self.at..], &TOKENS));
+        let Ok(Some(token)) = &scanner.scan() else { return None };
+        self.at += scanner.token_end();
+        read(token, self.span(start, self.at))
+    }
+
+    fn span(&self, start: usize, end: usize) -> Span {
+        Span::new(self.base + start, self.base + end)
+    }
+
+    /// The next value, which stands inside `depth` containers.
+    #[inline(always)]
+    fn value(&mut self, depth: usize) -> Option<Node> {
+        match self.peek()? {
+            b'{' if depth < MAX_DEPTH => self.object(depth + 1),
+            b'[' if depth < MAX_DEPTH => self.array(depth + 1),
+            _ => self.token(|token, span| {
+                let value = match token {
+                    Token::String(text) => Value::String(text.as_ref().into()),
+                    Token::Number(digits) => Value::Number((*digits).into()),
+                    Token::Boolean(flag) => Value::Bool(*flag),
+                    Token::Null => Value::Null,
+                    _ => return None,
+                };
+                Some(Node::new(value, span))
+            }),
+        }
     }
 
     fn object(&mut self, depth: usize) -> Option<Node> {
         let outer = self.members.len();
-        let span = self.list(
-            |token| matches!(token, Token::CloseBrace),
-            |reader, first| {
-                let (Token::String(key), key_span) = (first, reader.span()) else { return None };
-                let Token::Colon = reader.token()? else { return None };
-                let first = reader.token()?;
-                let value = reader.value(first, depth)?;
-                reader.members.push(Member { key_span, ..Member::named(&key, value) });
-                Some(())
-            },
-        )?;
+        let span = self.list(b'}', |reader| {
+            let member = reader.token(|token, key_span| match token {
+                Token::String(key) => Some(Member { key_span, ..Member::named(key, Value::Null) }),
+                _ => None,
+            })?;
+            let value = if reader.take(b':') { reader.value(depth)? } else { return None };
+            reader.members.push(Member { value, ..member });
+            Some(())
+        })?;
         let members = self.notes.read_object(self.members.drain(outer..).collect(), span);
         Some(Node::new(Value::Object(members), span))
     }
 
     fn array(&mut self, depth: usize) -> Option<Node> {
         let outer = self.elements.len();
-        let span = self.list(
-            |token| matches!(token, Token::CloseBracket),
-            |reader, first| {
-                let element = reader.value(first, depth)?;
-                reader.elements.push(element);
-                Some(())
-            },
-        )?;
+        let span = self.list(b']', |reader| reader.value(depth).map(|element| reader.elements.push(element)))?;
         Some(Node::new(Value::Array(self.elements.drain(outer..).collect()), span))
     }
 
-    /// Reads the items from the latest token to the one that closes it, and returns the span of the whole.
+    /// Reads the items from the bracket that stands here to `closing`, and returns the span of the whole.
     #[inline(always)]
-    fn list(
-        &mut self,
-        closes: impl Fn(&Token<'a>) -> bool,
-        read_item: impl Fn(&mut Self, Token<'a>) -> Option<()>,
-    ) -> Option<Span> {
-        let (start, mut comma) = (self.span().start, None);
-        loop {
-            let first = self.token()?;
-            if closes(&first) {
-                self.extension = self.extension.or(comma);
-                break;
+    fn list(&mut self, closing: u8, read_item: impl Fn(&mut Self) -> Option<()>) -> Option<Span> {
+        let (start, mut last_comma) = (self.at, None);
+        self.at += 1;
+        while !self.take(closing) {
+            read_item(self)?;
+            if !self.take(b',') {
+                return self.take(closing).then(|| self.span(start, self.at));
             }
-            read_item(self, first)?;
-            match self.token()? {
-                Token::Comma => comma = Some(self.span()),
-                other if closes(&other) => break,
-                _ => return None,
-            }
+            last_comma = Some(self.span(self.at - 1, self.at));
         }
-        Some(Span { start, end: self.span().end })
+        self.extension = self.extension.or(last_comma);
+        Some(self.span(start, self.at))
     }
 }
