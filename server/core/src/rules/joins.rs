@@ -2,7 +2,7 @@
 //! has to cover what those merges cost.
 
 use super::composition::forecast::cost_of_joining;
-use super::{Effect, Finding, Kind, Site};
+use super::{Effect, Finding, Goal, Kind, Site};
 use crate::provider::Standard;
 use crate::schema::Schema;
 use crate::schema::judges::Joined;
@@ -21,6 +21,9 @@ pub(super) struct Joins {
 impl Joins {
     /// The site's own findings start at `first`.
     pub fn note(&mut self, site: &Site<'_>, findings: &[Finding], first: usize) {
+        if site.goal != Goal::Choose {
+            return;
+        }
         let is_typed_union = site.keywords.has(Type) && site.keywords.has(AnyOf);
         if (site.place.shared || is_typed_union) && site.schema.has_several_parts(site.node) {
             self.hosts.push(site.node.clone());
@@ -54,6 +57,9 @@ impl Joins {
         }
         let meets_presence_check = checking_presence.into_test(schema);
         for (effect, joined) in [(Effect::Exact, exact), (Effect::Reshapes, reshaping), (Effect::Loosens, loosening)] {
+            if joined.is_empty() {
+                continue;
+            }
             let is_joined = joined.into_test(schema);
             for &index in &self.exposed {
                 if let Finding { site, kind, fix: Some(fix), .. } = &mut findings[index]

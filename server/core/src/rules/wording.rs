@@ -40,6 +40,19 @@ impl Finding {
                 }
             }};
         }
+        // The same out of plain texts, for the few kinds that make up nine findings in ten. Formatting is far slower.
+        macro_rules! join {
+            ($name:expr, $($problem:expr),+ => $($advice:expr),+) => {{
+                $name.write_to(out)?;
+                $(out.push_str($problem);)+
+                out.push_str(": ");
+                match self.advice {
+                    Some(advice) => out.push_str(advice),
+                    None => { $(out.push_str($advice);)+ }
+                }
+                Ok(())
+            }};
+        }
         let subject = &self.subject;
         let (mode, refuser) = self.objection.map_or(("", ""), |it| (it.profile.mode, it.profile.refuser));
         let limit = self.objection.map_or(0, |objection| objection.row.limit);
@@ -116,13 +129,17 @@ impl Finding {
                 say!("{subject} refers back to itself through references alone" => "give one of them a type")
             }
             Kind::RefSiblings { keys, siblings } => {
-                let keys = keys.iter().map(|key| Quoted(key).to_string()).collect::<Vec<_>>().join(", ");
+                let mut listed = String::with_capacity(64);
+                for key in keys {
+                    listed.push_str(if listed.is_empty() { "" } else { ", " });
+                    Quoted(key).write_to(&mut listed)?;
+                }
                 let advice = match siblings {
                     Siblings::Constraints => "merge them with the target",
                     Siblings::IgnoredConstraints => "drop the constraints, which this draft ignores there",
                     Siblings::Annotations => "put the reference in a one-branch `anyOf`",
                 };
-                say!("{subject} has {keys} beside `$ref`, which {mode} {refuses}" => "{advice}")
+                join!(subject, " has ", &listed, " beside `$ref`, which ", mode, " ", refuses => advice)
             }
 
             Kind::ContradictoryParts { is_in_branch, reason } => {
@@ -196,7 +213,7 @@ impl Finding {
                 say!("{subject} cannot be satisfied, because {reason}" => "correct it, or remove the schema")
             }
             Kind::MissingType { types, .. } if types.is_all() => {
-                say!("{subject} allows any value, which {mode} cannot express" => "give it a `type`")
+                join!(subject, " allows any value, which ", mode, " cannot express" => "give it a `type`")
             }
             Kind::MissingType { types, .. } if types.is_empty() => {
                 say!("{subject} has no `type` and allows no value" => "list at least one")
@@ -255,7 +272,7 @@ impl Finding {
                     true => "send the other keys as a list of pairs, or close the object",
                     false => "send it as a list of key/value pairs, or declare its properties",
                 };
-                say!("{subject} has free-form keys, which {mode} cannot express" => "{advice}")
+                join!(subject, " has free-form keys, which ", mode, " cannot express" => advice)
             }
             Kind::UndeclaredRequired { name, likely, is_forbidden } => {
                 let consequence = if *is_forbidden { ", so no value can satisfy it" } else { "" };
@@ -266,8 +283,8 @@ impl Finding {
                 "{subject} is an object without `properties`, which the API {refuses}"
                 => r#"add `"properties": {{}}`"#
             ),
-            Kind::OpenObject => say!(
-                "{subject} allows undeclared keys, which {mode} {refuses}"
+            Kind::OpenObject => join!(
+                subject, " allows undeclared keys, which ", mode, " ", refuses
                 => r#"add `"additionalProperties": false`"#
             ),
             Kind::OddPropertyName { name } => {
@@ -275,7 +292,7 @@ impl Finding {
             }
             Kind::OptionalProperty { name, needs_null } => {
                 let and_null = if *needs_null { " and allow null" } else { "" };
-                say!("{} is optional, which {mode} {refuses}", Quoted(name) => "add it to `required`{and_null}")
+                join!(Quoted(name), " is optional, which ", mode, " ", refuses => "add it to `required`", and_null)
             }
 
             Kind::ObjectsTooDeep { depth } => say!(
@@ -321,7 +338,8 @@ impl Finding {
         let Some(wording) = self.objection.and_then(Objection::wording) else { return false };
         text.push_str(wording.before);
         if let Some(after) = wording.after {
-            text.extend([&printable(&self.api_argument()), after]);
+            text.push_str(&printable(&self.api_argument()));
+            text.push_str(after);
         }
         true
     }

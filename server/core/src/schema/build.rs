@@ -57,8 +57,13 @@ pub fn is_unconstrained(node: &Node) -> bool {
 
 /// A subschema that holds where all of `schemas` hold, to be merged when the lowering gets there.
 pub fn all_of<'a>(schemas: impl IntoIterator<Item = &'a Node>) -> Node {
+    let mut schemas = schemas.into_iter().peekable();
+    let first = schemas.next();
+    if let Some(only) = first.filter(|first| schemas.peek().is_none() && first.is_object() && !first.has(AllOf)) {
+        return only.clone();
+    }
     let mut members: Vec<&Node> = Vec::new();
-    for schema in schemas {
+    for schema in first.into_iter().chain(schemas) {
         // Flattening keeps recursive schemas from nesting without end.
         for part in pending_parts(schema) {
             if !members.contains(&part) {

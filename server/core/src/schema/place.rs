@@ -73,11 +73,9 @@ impl Subject {
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
     }
-}
 
-impl fmt::Display for Subject {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self.holder {
+    pub fn write_to(&self, out: &mut impl fmt::Write) -> fmt::Result {
+        out.write_str(match self.holder {
             None | Some(Properties | Defs | Definitions) => "",
             Some(Items | PrefixItems | AdditionalItems) => "an item of ",
             Some(AdditionalProperties | PatternProperties) => "a value of ",
@@ -86,9 +84,15 @@ impl fmt::Display for Subject {
             Some(_) => "a condition on ",
         })?;
         match &self.name {
-            Some(name) => Quoted(name).fmt(formatter),
-            None => formatter.write_str("the root"),
+            Some(name) => Quoted(name).write_to(out),
+            None => out.write_str("the root"),
         }
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write_to(formatter)
     }
 }
 

@@ -100,11 +100,12 @@ pub fn is_slip_for(written: &str, meant: &str) -> bool {
 /// The draft's URI that a `$schema` misses by one keystroke. Its scheme and its final `#` are free.
 pub fn likely_draft(uri: &str) -> Option<&'static str> {
     use Dialect::*;
-    if !uri.contains("draft") && !uri.contains("json-schema") {
+    let drafts = [Draft2020, Draft2019, Draft7, Draft6, Draft4].map(Dialect::uri);
+    if drafts.contains(&uri) || !uri.contains("draft") && !uri.contains("json-schema") {
         return None;
     }
     let bare = |uri: &str| uri.strip_suffix('#').unwrap_or(uri).replacen("https:", "http:", 1);
-    let (written, drafts) = (bare(uri), [Draft2020, Draft2019, Draft7, Draft6, Draft4].map(Dialect::uri));
+    let written = bare(uri);
     let is_real = written == "http://json-schema.org/draft-03/schema" || drafts.iter().any(|it| bare(it) == written);
     let is_near = |draft: &&str| is_one_keystroke_from(uri, draft) || is_one_keystroke_from(&written, &bare(draft));
     drafts.into_iter().filter(|_| !is_real).find(is_near)

@@ -6,11 +6,17 @@ use std::fmt::{self, Write};
 /// Shows a name in backticks, on one line and at a length that leaves the message readable.
 pub struct Quoted<'a>(pub &'a str);
 
+impl Quoted<'_> {
+    pub fn write_to(&self, out: &mut impl Write) -> fmt::Result {
+        out.write_char('`')?;
+        out.write_str(&printable(&shorten(self.0, 80)))?;
+        out.write_char('`')
+    }
+}
+
 impl fmt::Display for Quoted<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_char('`')?;
-        formatter.write_str(&printable(&shorten(self.0, 80)))?;
-        formatter.write_char('`')
+        self.write_to(formatter)
     }
 }
 

@@ -40,9 +40,13 @@ fn github_message(text: &str) -> Cow<'_, str> {
 
 /// In a workflow command, a line break ends the command, and a comma or colon ends a property.
 fn github_property(text: &str) -> String {
+    let needs_escape = |byte: u8| byte.is_ascii_control() || matches!(byte, b'%' | b',' | b':');
+    if !has_byte(text, needs_escape) {
+        return text.to_owned();
+    }
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
-        if character.is_ascii_control() || matches!(character, '%' | ',' | ':') {
+        if u8::try_from(character).is_ok_and(needs_escape) {
             escaped.push_str(percent_encode_byte(character as u8));
         } else {
             escaped.push(character);
@@ -104,7 +108,7 @@ pub fn sarif(entry: &Entry<'_>, out: &mut Vec<u8>) {
         sarif_level(entry.severity),
         r#"","message":{"text":"#
     );
-    escape_into(&sarif_text(entry.message), out);
+    escape_into(sarif_text(entry.message), out);
     append!(out, r#"},"locations":[{"#);
     sarif_location(entry.file, entry.start, entry.end, out);
     append!(out, "}]");

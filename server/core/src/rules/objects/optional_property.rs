@@ -39,10 +39,11 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
     let presence_checks = std::cell::LazyCell::new(|| PresenceChecks::of(site.schema, site.node));
     for property in shape::optional_properties(site.node) {
         let is_nullable = site.schema.admits_null(&property.value);
-        let meaning = null_meaning(site.schema, property, is_nullable, false);
+        let default = default_of(site.schema, &property.value);
+        let meaning = null_meaning(site.schema, property, default, is_nullable, false);
         let needs_null = !is_nullable && !matches!(meaning, NullMeaning::Tag { .. });
         let title = if needs_null { "Make it required and nullable" } else { "Add it to `required`" };
-        let hides_default = needs_null && default_of(site.schema, &property.value).is_some_and(|it| !it.is_null());
+        let hides_default = needs_null && default.is_some_and(|it| !it.is_null());
         let merges_null_and_absence = matches!(meaning, NullMeaning::AbsentBesideMarker) && !site.is_declared_strict();
         let has_draft3_flag = property.value.get(Required).is_some_and(Node::is_true);
         let effect = if matches!(meaning, NullMeaning::Tag { .. }) { Effect::Narrows } else { Effect::Reshapes };
@@ -90,7 +91,8 @@ pub fn make_nullable(rewriter: &mut Rewriter<'_>, node: &mut Node, chosen: &[Spa
         let property = &mut properties.members_mut()[index];
         let (is_nullable, is_never) = (rewriter.admits_null(&property.value), build::is_never(&property.value));
         let is_reshaped = rewriter.plan.shapes(&property.value).next().is_some();
-        let null = match null_meaning(rewriter.schema, property, is_nullable, is_reshaped) {
+        let default = default_of(rewriter.schema, &property.value);
+        let null = match null_meaning(rewriter.schema, property, default, is_nullable, is_reshaped) {
             NullMeaning::AbsentBesideMarker if rewriter.goal != Goal::Convert => NullMeaning::AbsentOrNull,
             meaning => meaning,
         };
@@ -120,19 +122,25 @@ pub fn make_nullable(rewriter: &mut Rewriter<'_>, node: &mut Node, chosen: &[Spa
 }
 
 /// What null will stand for once the property is required. A reshaped subschema cannot judge its own default.
-fn null_meaning(schema: &Schema<'_>, property: &Member, is_nullable: bool, is_reshaped: bool) -> NullMeaning {
+fn null_meaning(
+    schema: &Schema<'_>,
+    property: &Member,
+    default: Option<&Node>,
+    is_nullable: bool,
+    is_reshaped: bool,
+) -> NullMeaning {
     let node = &property.value;
     let is_valid =
         |default: &&Node| is_reshaped || default.is_null() || literal::broken_keyword(node, default).is_none();
-    let default = default_of(schema, node).filter(is_valid);
     // `{"allOf": [{"type": ["string", "null"]}, {"minLength": 1}]}` shows that it admits null only once it is merged.
     let has_other_type = Types::declared(node).is_some_and(|types| !types.contains(Types::NULL));
     let may_be_null = is_nullable || !has_other_type && schema.intended_types(node).contains(Types::NULL);
     let is_listed = |default| schema.listed_values(node).is_some_and(|values| values.contains(default));
-    match default {
+    // Judging a default may compile a pattern, so it is left until the verdict matters.
+    match default.filter(|&default| may_be_null || is_listed(default)).filter(is_valid) {
         Some(default) if default.is_null() && may_be_null => NullMeaning::AbsentOrNull,
         Some(default) if may_be_null => NullMeaning::Null { default: default.clone() },
-        Some(default) if is_listed(default) && schema.is_tag(property) => NullMeaning::Tag { default: default.clone() },
+        Some(default) if schema.is_tag(property) => NullMeaning::Tag { default: default.clone() },
         None if may_be_null => NullMeaning::AbsentBesideMarker,
         _ => NullMeaning::Absent,
     }

@@ -10,6 +10,7 @@ use crate::schema::{build, shape};
 use crate::syntax::Keyword::{self, *};
 use crate::syntax::{Member, Node};
 
+/// Each key's first entry, and the other schemas that apply to it. Most have none.
 type Table<'n> = IndexMap<&'n str, (&'n Member, Vec<&'n Node>), FxBuildHasher>;
 
 pub(super) fn intersect(parts: &[&Node], omitted: &mut Vec<Node>) -> Vec<Member> {
@@ -33,7 +34,9 @@ pub(super) fn intersect(parts: &[&Node], omitted: &mut Vec<Node>) -> Vec<Member>
     }
     let additional: Vec<&Node> = parts.iter().filter_map(|part| part.get(AdditionalProperties)).collect();
     let closed = additional.iter().find(|schema| schema.is_false()).map(|&closed| closed.clone());
-    if closed.is_some() && patterns.values().all(|(_, schemas)| schemas.iter().any(|schema| schema.is_false())) {
+    let forbids =
+        |(first, others): &(&Member, Vec<&Node>)| first.value.is_false() || others.iter().any(|it| it.is_false());
+    if closed.is_some() && patterns.values().all(forbids) {
         patterns.clear();
     }
     let required: IndexSet<&Node, FxBuildHasher> = parts.iter().flat_map(|part| part.list(Required)).collect();
@@ -57,13 +60,17 @@ fn gather<'n>(parts: &[&'n Node], keyword: Keyword) -> Table<'n> {
     let entries = parts.iter().map(|part| part.table(keyword).len()).sum();
     let mut table = Table::with_capacity_and_hasher(entries, FxBuildHasher);
     for entry in parts.iter().flat_map(|part| part.table(keyword)) {
-        table.entry(&entry.key).or_insert((entry, Vec::new())).1.push(&entry.value);
+        table.entry(&entry.key).and_modify(|(_, others)| others.push(&entry.value)).or_insert((entry, Vec::new()));
     }
     table
 }
 
 fn merged_table(table: Table<'_>) -> Node {
-    Node::object(table.into_values().map(|(first, schemas)| Member { value: build::all_of(schemas), ..first.clone() }))
+    Node::object(table.into_values().map(|(first, others)| Member {
+        key: first.key.clone(),
+        value: build::all_of(std::iter::once(&first.value).chain(others)),
+        ..*first
+    }))
 }
 
 /// `unevaluatedProperties` sees only its own subschema, so in a part it cannot move to the host.
