@@ -1,10 +1,11 @@
 //! What all the files of one run, or of one editor, have in common.
 
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::SourceParts;
 use super::config::{self, Config, ConfigError};
@@ -55,7 +56,10 @@ pub struct Workspace {
     pub parsed_configs: ParsedConfigs,
     pub source_parts: SourceParts,
     pub use_search: UseSearch,
-    configs: RwLock<FxHashMap<PathBuf, FoundConfig>>,
+    /// What a walk has just seen to be regular files, which spares asking again before each is read.
+    pub regular_files: FxHashSet<OsString>,
+    /// By folder. A `Path` is hashed part by part, which is slower.
+    configs: RwLock<FxHashMap<OsString, FoundConfig>>,
     real_folders: RwLock<FxHashMap<PathBuf, PathBuf>>,
 }
 
@@ -72,6 +76,7 @@ impl Workspace {
             parsed_configs: self.parsed_configs.clone(),
             source_parts: SourceParts::default(),
             use_search: self.use_search.afresh(),
+            regular_files: FxHashSet::default(),
             configs: RwLock::default(),
             real_folders: RwLock::default(),
             ..*self
@@ -116,12 +121,12 @@ impl Workspace {
         if let Some(text) = self.buffers.as_ref().and_then(|text_of| text_of(path)) {
             return Ok(text);
         }
-        Text::read_regular(path)
+        if self.regular_files.contains(path.as_os_str()) { Text::read(path) } else { Text::read_regular(path) }
     }
 
     /// The nearest config in or above an absolute folder.
     pub fn config_for(&self, folder: &Path) -> FoundConfig {
-        if let Some(found) = self.configs.read().ok().and_then(|configs| configs.get(folder).cloned()) {
+        if let Some(found) = self.configs.read().ok().and_then(|configs| configs.get(folder.as_os_str()).cloned()) {
             return found;
         }
         let path = folder.join(config::FILE_NAME);
@@ -136,7 +141,7 @@ impl Workspace {
             Err(_) => folder.parent().map_or(Ok(None), |parent| self.config_for(parent)),
         };
         if let Ok(mut configs) = self.configs.write() {
-            configs.insert(folder.to_owned(), found.clone());
+            configs.insert(folder.into(), found.clone());
         }
         found
     }

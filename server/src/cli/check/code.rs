@@ -43,6 +43,10 @@ impl Wanted {
         self.projects.entry(workspace.code_root(file.parent().unwrap_or(&file))).or_default().named.push(file);
     }
 
+    pub fn walked(&self) -> impl Iterator<Item = &PathBuf> {
+        self.projects.values().flat_map(|asked| &asked.walked)
+    }
+
     pub fn folders(&self) -> impl Iterator<Item = &Path> {
         self.projects
             .values()

@@ -75,6 +75,9 @@ pub fn run(options: &Check, mut workspace: Workspace) -> Result<Exit, Stop> {
     let piped_code = pipe_code(options, &mut workspace)?;
     let found = candidates::find(options, &workspace, &mut unread).map_err(Stop::from);
     unread.iter().for_each(|failure| complain_at_length(failure));
+    if let Ok((_, wanted)) = &found {
+        workspace.regular_files = wanted.walked().map(Into::into).collect();
+    }
     let with_code = |(candidates, wanted)| {
         Ok((candidates, code::check(wanted, options, &workspace)?, models::check(options, &workspace)?))
     };
