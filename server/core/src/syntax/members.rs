@@ -23,9 +23,16 @@ impl Member {
 
     #[inline(always)]
     pub fn named(key: &str, value: impl Into<Node>) -> Self {
-        let keyword = Keyword::of(key);
-        let key = if keyword == Keyword::Other { key.into() } else { LeanStr::from_static_str(keyword.name()) };
+        let (key, keyword) = Self::key_of(key);
         Self { key, keyword, key_span: Span::NOWHERE, value: value.into() }
+    }
+
+    #[inline(always)]
+    pub(super) fn key_of(text: &str) -> (LeanStr, Keyword) {
+        let keyword = Keyword::of(text);
+        // A text that does not fit inline would be allocated.
+        let is_long_keyword = text.len() > size_of::<LeanStr>() && keyword != Keyword::Other;
+        (if is_long_keyword { LeanStr::from_static_str(keyword.name()) } else { text.into() }, keyword)
     }
 
     /// Changes the key and keeps its place in the source.

@@ -33,8 +33,11 @@ pub struct Notes {
 
 impl Notes {
     /// Returns the members that count.
-    pub(super) fn read_object(&mut self, members: Members, span: Span) -> Members {
-        let members = without_duplicates(members, span, &mut self.shadowed);
+    #[inline(always)]
+    pub(super) fn read_object(&mut self, mut members: Members, span: Span) -> Members {
+        if !have_distinct_keys(&members) {
+            members = without_duplicates(&members, span, &mut self.shadowed);
+        }
         self.keywords = self.keywords.union(members.keywords());
         if let Some(reference) = members.position(Keyword::Ref).map(|index| &members[index].value)
             && reference.as_str().is_some_and(|text| !text.starts_with('#'))
@@ -71,18 +74,18 @@ impl SyntaxError {
     }
 }
 
-/// Keeps the last member of each key, as JSON parsers do, and records the others.
-fn without_duplicates(members: Members, parent: Span, shadowed: &mut Vec<Shadowed>) -> Members {
-    let distinct = if members.keywords().count() == members.len() {
+fn have_distinct_keys(members: &Members) -> bool {
+    if members.keywords().count() == members.len() {
         true
     } else if members.len() <= 16 {
         !(1..members.len()).any(|index| members[..index].iter().any(|earlier| earlier.key == members[index].key))
     } else {
         members.iter().map(|member| &member.key).collect::<FxHashSet<_>>().len() == members.len()
-    };
-    if distinct {
-        return members;
     }
+}
+
+/// Keeps the last member of each key, as JSON parsers do, and records the others.
+fn without_duplicates(members: &Members, parent: Span, shadowed: &mut Vec<Shadowed>) -> Members {
     let last: FxHashMap<_, _> = members.iter().map(|member| (&member.key, member.key_span)).collect();
     let (kept, lost): (Vec<_>, Vec<_>) =
         members.iter().cloned().partition(|member| last[&member.key] == member.key_span);

@@ -20,6 +20,7 @@ pub struct Node {
 
 /// What a node that a rewrite made still needs from later ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)] // With `StepId` it fills a word, as for `Keyword`.
 pub enum Mark {
     None,
     /// On `false`: no value is valid here, and that is yet to move upward.

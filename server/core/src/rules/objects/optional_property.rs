@@ -42,24 +42,27 @@ fn check(site: &Site<'_>, report: &mut Report<'_>) {
         let default = default_of(site.schema, &property.value);
         let meaning = null_meaning(site.schema, property, default, is_nullable, false);
         let needs_null = !is_nullable && !matches!(meaning, NullMeaning::Tag { .. });
-        let title = if needs_null { "Make it required and nullable" } else { "Add it to `required`" };
         let hides_default = needs_null && default.is_some_and(|it| !it.is_null());
+        let only_require = || Fix::new(Effect::Narrows, "Make it required, without allowing null", require);
+        let kind = Kind::OptionalProperty { name: property.key.clone(), needs_null };
+        let finding = report
+            .add(property.key_span, Construct::OptionalProperty, kind)
+            .related(required.map(|required| required.key_span), "missing from this list")
+            .suggest(needs_null.then(only_require))
+            .prefer_suggestion_if(hides_default);
+        if site.goal == Goal::Report {
+            continue;
+        }
+        let title = if needs_null { "Make it required and nullable" } else { "Add it to `required`" };
         let merges_null_and_absence = matches!(meaning, NullMeaning::AbsentBesideMarker) && !site.is_declared_strict();
         let has_draft3_flag = property.value.get(Required).is_some_and(Node::is_true);
         let effect = if matches!(meaning, NullMeaning::Tag { .. }) { Effect::Narrows } else { Effect::Reshapes };
-        let only_require = || Fix::new(Effect::Narrows, "Make it required, without allowing null", require);
-        let kind = Kind::OptionalProperty { name: property.key.clone(), needs_null };
-        report
-            .add(property.key_span, Construct::OptionalProperty, kind)
-            .related(required.map(|required| required.key_span), "missing from this list")
-            .fix(
-                Fix::new(effect, title, make_nullable)
-                    .safe_when_alone()
-                    .unsafe_if(hides_default || merges_null_and_absence || has_draft3_flag || *may_be_slip)
-                    .dropping_a_check_if(site.place.shared && presence_checks.watch(&property.key)),
-            )
-            .suggest(needs_null.then(only_require))
-            .prefer_suggestion_if(hides_default);
+        finding.fix(
+            Fix::new(effect, title, make_nullable)
+                .safe_when_alone()
+                .unsafe_if(hides_default || merges_null_and_absence || has_draft3_flag || *may_be_slip)
+                .dropping_a_check_if(site.place.shared && presence_checks.watch(&property.key)),
+        );
     }
 }
 

@@ -1,12 +1,14 @@
 //! Builds the tree straight from the text, which spares building jsonc-parser's tree first. Its scanner reads every
 //! string, number, word and comment. Only plain spaces and punctuation are stepped over here.
 
+use std::sync::Arc;
+
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
 use crate::limits::MAX_DEPTH;
 use crate::syntax::parsed::{Notes, Parsed};
-use crate::syntax::{Member, Node, Span, Value};
+use crate::syntax::{Member, Members, Node, Span, Value};
 
 /// Every option defaults to lenient, so none is left to its default.
 pub(super) const TOKENS: ScannerOptions = ScannerOptions {
@@ -52,9 +54,11 @@ impl<'a> Reader<'a> {
     /// Moves past spaces and comments, and returns the byte that follows them.
     #[inline(always)]
     fn peek(&mut self) -> Option<u8> {
+        let bytes = self.text.as_bytes();
         loop {
-            match *self.text.as_bytes().get(self.at)? {
-                b' ' | b'\n' | b'\r' | b'\t' => self.at += 1,
+            match *bytes.get(self.at)? {
+                b'\n' => self.at += 1 + indentation(&bytes[self.at + 1..]),
+                b' ' | b'\r' | b'\t' => self.at += 1,
                 b'/' | 0x0B | 0x0C | 0x80.. => return self.peek_by_scanner(),
                 byte => return Some(byte),
             }
@@ -82,13 +86,21 @@ impl<'a> Reader<'a> {
         is_next
     }
 
-    /// Moves past the token that starts here, and returns what `read` makes of it and its span.
+    /// Moves past the token that starts here, and returns what `read` makes of it.
     #[inline(always)]
-    fn token<T>(&mut self, read: impl FnOnce(&Token<'a>, Span) -> Option<T>) -> Option<T> {
-        let (start, mut scanner) = (self.at, Scanner::new(&self.text[self.at..], &TOKENS));
+    fn token<T>(&mut self, read: impl FnOnce(&Token<'a>) -> Option<T>) -> Option<T> {
+        let mut scanner = Scanner::new(&self.text[self.at..], &TOKENS);
         let Ok(Some(token)) = &scanner.scan() else { return None };
         self.at += scanner.token_end();
-        read(token, self.span(start, self.at))
+        read(token)
+    }
+
+    #[inline(always)]
+    fn string<T>(&mut self, read: impl FnOnce(&str) -> T) -> Option<T> {
+        self.token(
+            #[inline(always)]
+            |token| if let Token::String(text) = token { Some(read(text)) } else { None },
+        )
     }
 
     fn span(&self, start: usize, end: usize) -> Span {
@@ -98,41 +110,38 @@ impl<'a> Reader<'a> {
     /// The next value, which stands inside `depth` containers.
     #[inline(always)]
     fn value(&mut self, depth: usize) -> Option<Node> {
-        match self.peek()? {
-            b'{' if depth < MAX_DEPTH => self.object(depth + 1),
-            b'[' if depth < MAX_DEPTH => self.array(depth + 1),
-            _ => self.token(|token, span| {
-                let value = match token {
-                    Token::String(text) => Value::String(text.as_ref().into()),
-                    Token::Number(digits) => Value::Number((*digits).into()),
-                    Token::Boolean(flag) => Value::Bool(*flag),
-                    Token::Null => Value::Null,
-                    _ => return None,
-                };
-                Some(Node::new(value, span))
-            }),
-        }
+        let (byte, start) = (self.peek()?, self.at);
+        let value = match byte {
+            b'{' if depth < MAX_DEPTH => Value::Object(self.object(depth + 1)?),
+            b'[' if depth < MAX_DEPTH => Value::Array(self.array(depth + 1)?),
+            b'"' => Value::String(self.string(|text| text.into())?),
+            _ => self.token(|token| match *token {
+                Token::Number(digits) => Some(Value::Number(digits.into())),
+                Token::Boolean(flag) => Some(Value::Bool(flag)),
+                Token::Null => Some(Value::Null),
+                _ => None,
+            })?,
+        };
+        Some(Node::new(value, self.span(start, self.at)))
     }
 
-    fn object(&mut self, depth: usize) -> Option<Node> {
+    fn object(&mut self, depth: usize) -> Option<Members> {
         let outer = self.members.len();
         let span = self.list(b'}', |reader| {
-            let member = reader.token(|token, key_span| match token {
-                Token::String(key) => Some(Member { key_span, ..Member::named(key, Value::Null) }),
-                _ => None,
-            })?;
+            let start = reader.at;
+            let (key, keyword) = reader.string(Member::key_of)?;
+            let key_span = reader.span(start, reader.at);
             let value = if reader.take(b':') { reader.value(depth)? } else { return None };
-            reader.members.push(Member { value, ..member });
+            reader.members.push(Member { key, keyword, key_span, value });
             Some(())
         })?;
-        let members = self.notes.read_object(self.members.drain(outer..).collect(), span);
-        Some(Node::new(Value::Object(members), span))
+        Some(self.notes.read_object(self.members.drain(outer..).collect(), span))
     }
 
-    fn array(&mut self, depth: usize) -> Option<Node> {
+    fn array(&mut self, depth: usize) -> Option<Arc<[Node]>> {
         let outer = self.elements.len();
-        let span = self.list(b']', |reader| reader.value(depth).map(|element| reader.elements.push(element)))?;
-        Some(Node::new(Value::Array(self.elements.drain(outer..).collect()), span))
+        self.list(b']', |reader| reader.value(depth).map(|element| reader.elements.push(element)))?;
+        Some(self.elements.drain(outer..).collect())
     }
 
     /// Reads the items from the bracket that stands here to `closing`, and returns the span of the whole.
@@ -150,4 +159,19 @@ impl<'a> Reader<'a> {
         self.extension = self.extension.or(last_comma);
         Some(self.span(start, self.at))
     }
+}
+
+/// The leading spaces, which are a large part of most files, counted sixteen at a time. It may miss the last few
+/// bytes of the text.
+#[inline(always)]
+fn indentation(line: &[u8]) -> usize {
+    let mut count = 0;
+    for &block in line.as_chunks().0 {
+        let differences = u128::from_le_bytes(block) ^ u128::from_le_bytes([b' '; 16]);
+        count += differences.trailing_zeros() as usize / 8;
+        if differences != 0 {
+            break;
+        }
+    }
+    count
 }
