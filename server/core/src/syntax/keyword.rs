@@ -97,15 +97,15 @@ impl Keyword {
     }
 }
 
-/// A set of keywords. Every object holds one, so it is no wider than it must be.
+/// A set of keywords.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Keywords(u64);
+pub struct Keywords([u64; 2]);
 
-const _: () = assert!(Keyword::VARIANTS.len() <= u64::BITS as usize, "`Keywords` needs a wider integer");
+const _: () = assert!(Keyword::VARIANTS.len() <= 2 * u64::BITS as usize);
 
 impl Keywords {
-    pub const NONE: Self = Self(0);
-    pub const ALL: Self = Self(u64::MAX);
+    pub const NONE: Self = Self([0; 2]);
+    pub const ALL: Self = Self([u64::MAX; 2]);
 
     pub const fn of(keywords: &[Keyword]) -> Self {
         let mut set = Self::NONE;
@@ -118,7 +118,8 @@ impl Keywords {
     }
 
     const fn only(keyword: Keyword) -> Self {
-        Self(1 << keyword as u8)
+        let bit = 1_u128 << keyword as u8;
+        Self([bit as u64, (bit >> u64::BITS) as u64])
     }
 
     pub const fn with(self, keyword: Keyword) -> Self {
@@ -130,15 +131,15 @@ impl Keywords {
     }
 
     pub const fn union(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        Self([self.0[0] | other.0[0], self.0[1] | other.0[1]])
     }
 
     pub const fn except(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
+        Self([self.0[0] & !other.0[0], self.0[1] & !other.0[1]])
     }
 
     pub const fn count(self) -> usize {
-        self.0.count_ones() as usize
+        (self.0[0].count_ones() + self.0[1].count_ones()) as usize
     }
 
     pub const fn has(self, keyword: Keyword) -> bool {
@@ -146,6 +147,6 @@ impl Keywords {
     }
 
     pub const fn has_any(self, other: Self) -> bool {
-        self.0 & other.0 != 0
+        self.0[0] & other.0[0] | self.0[1] & other.0[1] != 0
     }
 }
