@@ -108,7 +108,7 @@ fn a_changed_manifest_or_config_takes_effect() {
     let project = Project::new(&[("a.ts", code), ("package.json", &manifest("5.0.0", "2.0.0"))]);
     let mut client = start(&project);
     assert_eq!(client.open("a.ts", code), json!([]));
-    project.write("package.json", &manifest("6.0.10", "3.0.10"));
+    project.write("package.json", manifest("6.0.10", "3.0.10"));
     client.wait_for_codes("a.ts", &["optional-property"]);
     project.write("schema-lsp.toml", "[rules]\noptional-property = 'off'");
     client.wait_for_codes("a.ts", &[]);

@@ -369,9 +369,8 @@ fn refusal(text: &str, is_notebook: bool) -> Option<String> {
     if text.len() / (memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1) > LONGEST_AVERAGE_LINE {
         return Some("it is minified".to_owned());
     }
-    if memchr::memchr3_iter(b'(', b'[', b'{', text.as_bytes()).nth(MOST_OPEN_BRACKETS).is_none() {
-        return None;
-    }
+    // Counting is quicker, and settles it for most files.
+    memchr::memchr3_iter(b'(', b'[', b'{', text.as_bytes()).nth(MOST_OPEN_BRACKETS)?;
     let mut open = 0_usize;
     let is_too_deep = text.bytes().any(|byte| {
         open = (open + usize::from(matches!(byte, b'(' | b'[' | b'{')))
