@@ -1,0 +1,74 @@
+"""A Pydantic model, or any type that Pydantic validates. Only a codec of a model imports this."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails, SchemaSerializer
+
+from . import _json, _native
+from ._decimals import Decimals
+from ._errors import SchemaError
+from ._flags import FlagKeeper, has_flags
+from ._inputs import input_serializer
+
+
+class Model:
+    def __init__(self, source: Any) -> None:
+        if isinstance(source, type) and any(base.__module__ == "pydantic.v1.main" for base in source.__mro__):
+            raise SchemaError(f"`{source.__name__}` is a `pydantic.v1` model, but Pydantic 2 is needed")
+        self.name: str | None = getattr(source, "__name__", None)
+        try:
+            self._adapter = _adapter_of(source)
+            # A class may override the method, perhaps without its arguments.
+            generate = getattr(source, "model_json_schema", self._adapter.json_schema)
+            schema = generate(schema_generator=FlagKeeper) if has_flags(self._adapter.core_schema) else generate()
+            self._decimals = Decimals.of(self._adapter)
+        except Exception as error:  # Schema hooks are the user's code, and may raise anything.
+            raise SchemaError(f"Pydantic has no JSON Schema for {source!r}: {error}") from error
+        self.schema = _json.schema_document(schema)
+        self._validate_json = self._adapter.validator.validate_json
+
+    def validate(self, text: bytes) -> Any:
+        try:
+            return self._validate_json(self._decimals.quoted(text) if self._decimals else text)
+        except ValidationError as error:
+            value = _json.load(text)
+            details = error.errors(include_url=False, include_context=False, include_input=False)
+            raise _native.check_error([(_path(detail, value), detail["msg"]) for detail in details]) from error
+
+    def dump(self, value: object) -> object:
+        """`value` as the plain data that would validate to it. No validator runs."""
+        try:
+            return self._serializer.to_python(value, mode="json", by_alias=True, round_trip=True, warnings="error")
+        except ValueError as error:
+            raise _native.check_error([([], str(error))]) from error
+
+    @cached_property
+    def _serializer(self) -> SchemaSerializer:
+        return input_serializer(self._adapter.core_schema)
+
+
+def _adapter_of(source: Any) -> TypeAdapter[Any]:
+    if isinstance(source, type) and issubclass(source, BaseModel):
+        source.model_rebuild()  # It may name a class that was defined after it.
+    adapter: TypeAdapter[Any] = source if isinstance(source, TypeAdapter) else TypeAdapter(source)
+    adapter.rebuild()  # It may have `defer_build`.
+    return adapter
+
+
+def _path(detail: ErrorDetails, value: Any) -> Sequence[str]:
+    """Pydantic's location without the steps that are not in the value, such as the name of a union's branch."""
+    path: list[str] = []
+    for count, step in enumerate(detail["loc"], 1):
+        is_key = isinstance(value, dict) and step in value
+        is_index = isinstance(value, list) and isinstance(step, int) and 0 <= step < len(value)
+        if is_key or is_index:
+            value = value[step]
+        elif not (count == len(detail["loc"]) and detail["type"].startswith("missing")):
+            continue
+        path.append(str(step))
+    return path
