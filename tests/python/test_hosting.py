@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
 from decimal import Decimal
 from typing import Any
 
@@ -15,7 +16,7 @@ import schema_lsp
 from schema_lsp import CheckError, Codec, CodecError, Finding, InvalidJsonError, Problem, SchemaError, check
 
 from mock_api import ANSWER, INVOICE, Invoice
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
 
 # That of a thread under musl.
 SMALLEST_STACK = 128 << 10
@@ -36,7 +37,7 @@ ANYTHING = Codec({"type": "object"})
 
 
 def nested(depth: int, key: str = "next") -> Any:
-    value = None
+    value: Any = None
     for _ in range(depth):
         value = {key: value}
     return value
@@ -88,7 +89,7 @@ BAD_INPUT: dict[str, tuple[Callable[[], object], type[CodecError], str]] = {
     "surrogate in a model": (lambda: Codec(Bag).encode(Bag(content="\ud800")), CodecError, "surrogate"),
     "surrogate in a schema": (lambda: Codec({"title": "\ud800"}), SchemaError, "surrogate"),
     "not UTF-8": (lambda: CODEC.decode(b"\xff"), InvalidJsonError, "UTF-8"),
-    "NaN in an answer": (lambda: CODEC.decode(ANSWER.replace("12.5", "NaN")), InvalidJsonError, "NaN"),
+    "NaN in an answer": (lambda: CODEC.decode(ANSWER.replace("12.5", "NaN")), InvalidJsonError, "column 44"),
     "NaN in a value": (lambda: ANYTHING.encode({"a": [float("nan")]}), InvalidJsonError, "/a/0 .*NaN"),
     "NaN in a model": (lambda: Codec(Bag).encode(Bag(content=float("nan"))), InvalidJsonError, "/content .*NaN"),
     "infinite Decimal": (lambda: ANYTHING.encode({"a": Decimal("inf")}), InvalidJsonError, "Infinity"),
@@ -111,6 +112,24 @@ def test_the_deepest_values_fit_a_small_stack() -> None:
     assert on_small_stack(lambda: CHAIN.encode(CHAIN.decode(nested_text(199)))) == nested_text(199)
 
 
+def test_a_validator_keeps_its_context_on_a_small_stack() -> None:
+    tenant = ContextVar[str]("tenant")
+    seen: list[str] = []
+
+    class Wrapped(BaseModel):
+        next: "Wrapped | None"
+
+        @model_validator(mode="wrap")
+        @classmethod
+        def note(cls, value: Any, validate: Callable[[Any], Any]) -> Any:
+            seen.append(tenant.get())
+            return validate(value)
+
+    codec = Codec(Wrapped)
+    on_small_stack(lambda: (tenant.set("ada"), codec.decode(nested_text(199))))
+    assert seen == ["ada"] * 199
+
+
 def decode_in_child(answer: str) -> Invoice:
     return CODEC.decode(answer)
 
@@ -126,7 +145,12 @@ def test_threads_share_a_codec() -> None:
 
 def test_other_threads_run_during_a_large_answer() -> None:
     ran, go = threading.Event(), threading.Event()
-    thread = threading.Thread(target=lambda: go.wait() and ran.set())
+
+    def other() -> None:
+        go.wait()
+        ran.set()
+
+    thread = threading.Thread(target=other)
     thread.start()
     usual = sys.getswitchinterval()
     sys.setswitchinterval(1000)  # Now the GIL changes hands only when it is released.

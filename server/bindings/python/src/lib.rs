@@ -4,6 +4,7 @@ mod codec;
 mod failure;
 mod gil;
 mod json;
+mod room;
 
 use pyo3::prelude::*;
 
@@ -23,6 +24,8 @@ mod _native {
     use crate::gil::{forget_calls, wait_for_calls};
     #[pymodule_export]
     use crate::json::to_json;
+    #[pymodule_export]
+    use crate::room::with_room;
 
     #[pyfunction]
     fn answer_in(reply: &Bound<'_, PyString>, profile: &str) -> PyResult<String> {

@@ -104,7 +104,7 @@ class Codec(Generic[T]):
         return self._host.encode(_native.to_json(self._model.dump(value) if self._model else value))
 
     def partial(self, prefix: str) -> Any:
-        """The value so far of an answer that is still arriving, as plain unvalidated data. `None` until there is one."""
+        """The value so far of an answer that is arriving, as plain unvalidated data. `None` until there is one."""
         text = self._host.partial(prefix)
         return None if text is None else _json.load(text, self._parse_float)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from decimal import Decimal
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
-from . import _json
+from . import _json, _native
 from ._core_schema import nodes_of_type
 
 Schema = dict[str, Any]
@@ -55,8 +54,9 @@ class Decimals:
                 pending += ((value, index, _of_item(branches, index)) for index in range(len(value)))
             elif isinstance(value, Decimal):
                 types = [branch.get("type") for branch in branches]
-                parent[key] = str(value) if "decimal" in types and "number" not in types else float(value)
-        return json.dumps(top[0]).encode()
+                if "decimal" in types and "number" not in types:
+                    parent[key] = str(value)
+        return _native.to_json(top[0]).encode()
 
     def _branches(self, schemas: list[Schema]) -> list[Schema]:
         """`schemas` with all that they refer to or choose between."""

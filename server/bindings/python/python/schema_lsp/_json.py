@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from . import _native
@@ -34,10 +35,10 @@ def schema_document(source: object) -> str:
         raise SchemaError(f"the schema is not JSON: {error}") from error
 
 
-def load(text: Text, parse_float: Callable[[str], Any] | None = None) -> Any:
+def load(text: str | bytes, parse_float: Callable[[str], Any] | None = None) -> Any:
     """Reads what the core wrote."""
     try:
-        return json.loads(text, parse_float=parse_float)
+        return _native.with_room(partial(json.loads, parse_float=parse_float) if parse_float else json.loads, text)
     except ValueError as error:  # An integer has more digits than `sys.set_int_max_str_digits` allows.
         raise not_json(str(error)) from error
     except RecursionError as error:
@@ -54,6 +55,6 @@ def _fields_of(value: object) -> object:
     if dump is None:
         return value
     try:
-        return dump(mode="json", by_alias=True, exclude_unset=True, warnings=False)
+        return _native.with_room(partial(dump, mode="json", by_alias=True, exclude_unset=True, warnings=False))
     except ValueError as error:
         raise not_json(f"JSON cannot hold this `{type(value).__name__}`: {error}") from error

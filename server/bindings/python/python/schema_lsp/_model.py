@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, get_origin
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails, SchemaSerializer
@@ -18,9 +18,9 @@ from ._inputs import input_serializer
 
 class Model:
     def __init__(self, source: Any) -> None:
-        if isinstance(source, type) and any(base.__module__ == "pydantic.v1.main" for base in source.__mro__):
+        if _is_class(source) and any(base.__module__ == "pydantic.v1.main" for base in source.__mro__):
             raise SchemaError(f"`{source.__name__}` is a `pydantic.v1` model, but Pydantic 2 is needed")
-        self.name: str | None = getattr(source, "__name__", None)
+        self.name: str | None = source.__name__ if _is_class(source) else None
         try:
             self._adapter = _adapter_of(source)
             # A class may override the method, perhaps without its arguments.
@@ -34,7 +34,7 @@ class Model:
 
     def validate(self, text: bytes) -> Any:
         try:
-            return self._validate_json(self._decimals.quoted(text) if self._decimals else text)
+            return _native.with_room(self._validate_json, self._decimals.quoted(text) if self._decimals else text)
         except ValidationError as error:
             value = _json.load(text)
             details = error.errors(include_url=False, include_context=False, include_input=False)
@@ -42,8 +42,9 @@ class Model:
 
     def dump(self, value: object) -> object:
         """`value` as the plain data that would validate to it. No validator runs."""
+        dump = partial(self._serializer.to_python, mode="json", by_alias=True, round_trip=True, warnings="error")
         try:
-            return self._serializer.to_python(value, mode="json", by_alias=True, round_trip=True, warnings="error")
+            return _native.with_room(partial(dump, value))
         except ValueError as error:
             raise _native.check_error([([], str(error))]) from error
 
@@ -52,8 +53,13 @@ class Model:
         return input_serializer(self._adapter.core_schema)
 
 
+def _is_class(source: object) -> bool:
+    # Python 3.10 takes `list[int]` for one.
+    return isinstance(source, type) and get_origin(source) is None
+
+
 def _adapter_of(source: Any) -> TypeAdapter[Any]:
-    if isinstance(source, type) and issubclass(source, BaseModel):
+    if _is_class(source) and issubclass(source, BaseModel):
         source.model_rebuild()  # It may name a class that was defined after it.
     adapter: TypeAdapter[Any] = source if isinstance(source, TypeAdapter) else TypeAdapter(source)
     adapter.rebuild()  # It may have `defer_build`.
@@ -64,11 +70,15 @@ def _path(detail: ErrorDetails, value: Any) -> Sequence[str]:
     """Pydantic's location without the steps that are not in the value, such as the name of a union's branch."""
     path: list[str] = []
     for count, step in enumerate(detail["loc"], 1):
-        is_key = isinstance(value, dict) and step in value
-        is_index = isinstance(value, list) and isinstance(step, int) and 0 <= step < len(value)
-        if is_key or is_index:
+        if _has(value, step):
             value = value[step]
         elif not (count == len(detail["loc"]) and detail["type"].startswith("missing")):
             continue
         path.append(str(step))
     return path
+
+
+def _has(value: object, step: int | str) -> bool:
+    if isinstance(value, list):
+        return step in range(len(value))
+    return isinstance(value, dict) and step in value

@@ -1,7 +1,7 @@
 """The Rust core. Every `str` that is not a name holds JSON, and every failure is a `CodecError`."""
 
 from collections.abc import Callable, Sequence
-from typing import final
+from typing import Any, final
 
 from ._errors import CheckError
 
@@ -17,6 +17,7 @@ __all__ = [
     "sent_name",
     "to_json",
     "wait_for_calls",
+    "with_room",
 ]
 
 @final
@@ -38,5 +39,6 @@ def check_error(problems: Sequence[tuple[Sequence[str], str]]) -> CheckError: ..
 def sent_name(name: str) -> str: ...
 def pattern_with_flags(source: str, flags: str) -> str | None: ...
 def to_json(value: object, stand_in: Callable[[object], object] | None = None) -> str: ...
+def with_room(work: Callable[..., Any], text: str | bytes | None = None) -> Any: ...
 def wait_for_calls() -> None: ...
 def forget_calls() -> None: ...

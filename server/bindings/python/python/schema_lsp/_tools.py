@@ -23,7 +23,7 @@ class Tools:
         for given_name, tool in named:
             codec: Codec[Any] = tool if isinstance(tool, Codec) else Codec(tool, profile=profile)
             name = given_name or codec.name
-            if not name:
+            if not isinstance(name, str):
                 raise SchemaError("a tool has no name of its own: give the tools as a dict, by name")
             sent = _native.sent_name(name)
             if sent in self._by_sent_name:
