@@ -52,7 +52,7 @@ def order(codec: Codec[Order], size: int) -> Order:
     """One whose answer has about `size` bytes."""
     rng = random.Random(size)
     scores = {word: round(rng.random(), 3) for word in rng.sample(WORDS, 3)}
-    summary = " ".join(rng.choices(WORDS, k=12))
+    summary = " ".join(rng.choices(WORDS, k=19))
     value = Order(summary=summary, status="paid", scores=scores, place=(38.7223, -9.1393), items=[])
     while len(codec.encode(value)) < size - 80:
         value.items.append(item(rng))

@@ -94,6 +94,8 @@ BAD_INPUT: dict[str, tuple[Callable[[], object], type[CodecError], str]] = {
     "NaN in a model": (lambda: Codec(Bag).encode(Bag(content=float("nan"))), InvalidJsonError, "/content .*NaN"),
     "infinite Decimal": (lambda: ANYTHING.encode({"a": Decimal("inf")}), InvalidJsonError, "Infinity"),
     "NaN in a schema": (lambda: Codec({"maximum": float("nan")}), SchemaError, "NaN"),
+    "vast exponent": (lambda: Codec(Decimal).decode('{"value":1e' + "9" * 30 + "}"), InvalidJsonError, "exponent"),
+    "vast integer": (lambda: Codec(int).decode('{"value":' + "9" * 5000 + "}"), InvalidJsonError, "digits"),
     "set": (lambda: ANYTHING.encode({"a": {1}}), InvalidJsonError, "`set`"),
     "key": (lambda: ANYTHING.encode({1: 1}), InvalidJsonError, "`int`"),
     "vast value": (lambda: ANYTHING.encode(doubled(40)), InvalidJsonError, "64 MiB"),

@@ -14,9 +14,11 @@ from ._records import Problem
 Text = str | bytes | bytearray
 
 
-def text_of(text: Text) -> str:
+def text_of(text: object) -> str:
     if isinstance(text, str):
         return text
+    if not isinstance(text, bytes | bytearray):
+        raise TypeError(f"an answer is text, not `{type(text).__name__}`: `parse` takes a whole reply")
     try:
         return str(text, "utf-8")
     except UnicodeDecodeError as error:
@@ -41,6 +43,8 @@ def load(text: str | bytes, parse_float: Callable[[str], Any] | None = None) -> 
         return _native.with_room(partial(json.loads, parse_float=parse_float) if parse_float else json.loads, text)
     except ValueError as error:  # An integer has more digits than `sys.set_int_max_str_digits` allows.
         raise not_json(str(error)) from error
+    except ArithmeticError as error:
+        raise not_json("a number's exponent is too large for a Decimal") from error
     except RecursionError as error:
         raise not_json("the value is nested too deep for Python's recursion limit") from error
 
