@@ -66,9 +66,15 @@ jobs:
           path: dist
           if-no-files-found: error
 
+  python:
+    uses: ./.github/workflows/wheels.yml
+
+  node:
+    uses: ./.github/workflows/npm.yml
+
   draft:
     if: github.ref_type == 'tag'
-    needs: build
+    needs: [build, python, node]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
@@ -81,5 +87,5 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
-          sha256sum -- *.tar.gz *.whl *.vsix > SHA256SUMS
+          sha256sum -- *.tar.gz *.whl *.tgz *.vsix > SHA256SUMS
           gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes ./*

@@ -44,6 +44,7 @@ fn beside_a_model_nothing_is_lost_unnoticed() {
     for (old, new, kind) in faults {
         assert_eq!(codec.decode(&ANSWER.replace(old, new)).unwrap_err().kind, kind, "{new}");
     }
+    assert!(codec.decode(&ANSWER.replace("1.50", "NaN")).unwrap_err().message.contains("`NaN` is no number"));
 }
 
 #[test]

@@ -41,6 +41,11 @@ fn in_our_words(error: &ParseError, text: &str, base: usize) -> SyntaxError {
         _ if text[start..].starts_with("```") => {
             SyntaxError::new(span, "this is a Markdown code fence, which is no part of JSON: remove it")
         }
+        _ if let Some(word) =
+            ["NaN", "Infinity", "-Infinity"].iter().find(|word| text[start..].starts_with(**word)) =>
+        {
+            SyntaxError::new(span, format!("`{word}` is no number in JSON"))
+        }
         other => {
             let mut message = other.to_string();
             if let Some(initial) = message.get_mut(..1) {
