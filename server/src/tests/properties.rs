@@ -302,7 +302,7 @@ fn leaving_out_fixes_changes_no_finding() {
     });
 }
 
-/// Beside a model, an answer is reshaped as it is read, by other code than that which validates.
+/// For a host, a usual answer is reshaped as it is read, by other code than the rest.
 #[test]
 fn a_host_gets_the_same_value_with_a_model_and_no_prefix_fails() {
     for_each_schema(|case| {
@@ -311,8 +311,11 @@ fn a_host_gets_the_same_value_with_a_model_and_no_prefix_fails() {
             return;
         };
         let json = |text: &str| serde_json::from_str::<Json>(text).unwrap();
+        let by_tree = Codec::new(&schema, Format::Json, case.profile).unwrap();
         for answer in case.answers(&json(&validating.schema())).iter().take(12).map(Json::to_string) {
-            let Ok(value) = validating.decode(&answer) else { continue };
+            let value = validating.decode(&answer).ok();
+            assert_eq!(value.as_deref().map(json), by_tree.decode(&answer).ok(), "{answer}");
+            let Some(value) = value else { continue };
             let shaped = shaping.decode(&answer).unwrap();
             // Only validation can tell that a null must stay.
             if case.oracle.is_valid(&json(&shaped)) {

@@ -103,16 +103,28 @@ fn depth(value: &Node) -> usize {
     }
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    pub depth: usize,
+    pub size: usize,
+}
+
+impl Extent {
+    pub fn of(value: &Node) -> Self {
+        Self { depth: depth(value), size: value.size() }
+    }
+}
+
 /// Runs the validations of one value, each level of which may become `growth` levels. Once the budget is spent,
 /// references are no longer followed, so a success after that proves nothing.
-pub(super) fn within_budget(
-    value: &Node,
+pub(super) fn within_budget<T>(
+    value: Extent,
     demands: Demands,
     growth: usize,
-    translate: impl FnOnce() -> Result<Json, Faults>,
-) -> Result<Json, Faults> {
+    translate: impl FnOnce() -> Result<T, Faults>,
+) -> Result<T, Faults> {
     let refuse = |reason: String| Err(Faults::here(reason));
-    let own_levels = depth(value) + demands.default_depth + 1;
+    let own_levels = value.depth + demands.default_depth + 1;
     // An answer that grows past the deepest nesting is refused before it is validated.
     let levels = (growth * own_levels).min(MAX_DEPTH + 1).max(own_levels);
     if levels * demands.chain > MOST_OPEN_SUBSCHEMAS {
@@ -123,7 +135,7 @@ pub(super) fn within_budget(
         ));
     }
     let per_node = LEAST_STEPS_PER_NODE.max(STEPS_PER_REFERENCE * demands.forks);
-    let steps = BASE_STEPS + per_node.saturating_mul(value.size());
+    let steps = BASE_STEPS + per_node.saturating_mul(value.size);
     let bytes = BASE_BYTES + levels * (BYTES_PER_LEVEL + demands.chain * BYTES_PER_SUBSCHEMA);
     STEPS_LEFT.set(steps);
     STACK_BYTES.set(bytes);

@@ -23,12 +23,14 @@ use std::sync::Arc;
 
 use decode::Rigour;
 use form::{FormId, Forms, ROOT};
+use meter::Extent;
 pub(crate) use meter::with_room_for_text;
 use problem::Faults;
 pub use problem::Problem;
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 pub use set::CodecSet;
+use stream::Streamed;
 use validators::Validators;
 
 use crate::lower::{Conversion, Residual};
@@ -96,10 +98,26 @@ impl Codec {
 
     /// From the text of an answer to that of a value. Without `validates`, it only undoes the reshapes.
     pub(crate) fn decode_text(&self, answer: &str, validates: bool) -> Result<String, Vec<Problem>> {
-        if !validates && let Some(value) = stream::decode(self, answer) {
-            return Ok(value);
+        let rigour = if validates { Rigour::Valid } else { Rigour::Shaped };
+        match stream::decode(self, answer, rigour) {
+            Some(streamed) if !validates || self.is_surely_valid(&streamed) => Ok(streamed.value),
+            _ => self.decode_part(ROOT, answer, rigour),
         }
-        self.decode_part(ROOT, answer, if validates { Rigour::Valid } else { Rigour::Shaped })
+    }
+
+    fn is_surely_valid(&self, Streamed { value, depth }: &Streamed) -> bool {
+        // serde_json would take an object with such a key for a number.
+        if value.contains("$serde_json::private") {
+            return false;
+        }
+        let validate = || {
+            let verdict =
+                serde_json::from_str(value).map(|value| self.source_checks.whole().is_ok_and(|it| it.is_valid(&value)));
+            Ok(verdict.unwrap_or(false))
+        };
+        // No value takes less than two bytes, with its comma.
+        let extent = Extent { depth: *depth, size: value.len() / 2 };
+        meter::within_budget(extent, self.source_checks.demands, 1, validate).unwrap_or(false)
     }
 
     pub(crate) fn encode_text(&self, value: &str, validates: bool) -> Result<String, Vec<Problem>> {
@@ -155,7 +173,7 @@ impl Codec {
         direction: impl FnOnce() -> Result<Json, Faults>,
     ) -> Result<Json, Vec<Problem>> {
         let demands = self.source_checks.demands.max(self.provider_checks.demands);
-        meter::within_budget(data, demands, growth, direction)
+        meter::within_budget(Extent::of(data), demands, growth, direction)
             .map_err(|faults| faults.into_problems(&self.document, self.root))
     }
 }

@@ -1,4 +1,4 @@
-//! Undoes the reshapes of a usual answer while it is read, with no tree in between, and validates nothing.
+//! Undoes the reshapes of a usual answer while it is read, with no tree in between.
 //!
 //! It knows only the answer that a provider writes: each key once, in the schema's order. A union that the type does
 //! not settle goes to [`super::decode`], and anything else makes it give up, so that this can say what is wrong.
@@ -18,23 +18,32 @@ use crate::stack;
 const DEEPEST: usize = 64;
 const STACK_BYTES: usize = DEEPEST * if cfg!(debug_assertions) { 4096 } else { 1024 };
 
-pub(super) fn decode(codec: &Codec, answer: &str) -> Option<String> {
-    let (input, output) = (Jiter::new(answer.as_bytes()), String::with_capacity(answer.len().min(MAX_BYTES)));
-    let mut stream = Stream { codec, answer, input, output, keys: Vec::new(), depth: 0 };
+pub(super) struct Streamed {
+    pub value: String,
+    /// No less than the value's.
+    pub depth: usize,
+}
+
+/// With `Rigour::Valid`, it also gives up wherever the validity of the whole value would not be enough.
+pub(super) fn decode(codec: &Codec, answer: &str, rigour: Rigour) -> Option<Streamed> {
     (answer.len() <= MAX_BYTES).then_some(())?;
+    let (input, output) = (Jiter::new(answer.as_bytes()), String::with_capacity(answer.len()));
+    let mut stream = Stream { codec, rigour, answer, input, output, keys: Vec::new(), depth: 0, deepest: 0 };
     stack::with_room(STACK_BYTES, || stream.next_value(ROOT))?;
     stream.input.finish().ok()?;
-    Some(stream.output)
+    Some(Streamed { value: stream.output, depth: stream.deepest })
 }
 
 struct Stream<'a> {
     codec: &'a Codec,
+    rigour: Rigour,
     answer: &'a str,
     input: Jiter<'a>,
     output: String,
     /// Those of the maps that are open, as they are written.
     keys: Vec<&'a str>,
     depth: usize,
+    deepest: usize,
 }
 
 impl<'a> Stream<'a> {
@@ -45,18 +54,21 @@ impl<'a> Stream<'a> {
 
     fn value(&mut self, id: FormId, start: Peek) -> Option<()> {
         let (forms, kind) = (&self.codec.forms, kind_of(start));
-        if !forms[id].reshapes && !matches!(start, Peek::Array | Peek::Object) {
+        let is_plain = !forms[id].reshapes && (self.rigour == Rigour::Shaped || !forms[id].has_residuals);
+        let is_scalar = !matches!(start, Peek::Array | Peek::Object);
+        if is_scalar && (is_plain || !forms[id].reshapes && forms.resolve(id).0.branches.is_empty()) {
             let scalar = self.skip(start)?;
             self.output.push_str(scalar);
             return Some(());
         }
         self.depth += 1;
+        self.deepest = self.deepest.max(self.depth);
         (self.depth <= DEEPEST).then_some(())?;
         let form = forms.resolve(id).0;
         let admits = |form: &Form| form.answer_types.is_some_and(|types| types.intersects(kind));
         let mut branches = form.branches.iter().copied().filter(|&branch| admits(&forms[branch]));
         match ((branches.next(), branches.next()), start, &form.object, &form.array) {
-            ((Some(only), None), ..) => self.value(only, start),
+            ((Some(only), None), ..) if !self.may_have_rival(form, only) => self.value(only, start),
             _ if !form.branches.is_empty() || form.is_text => self.by_tree(id, start),
             (_, Peek::Object, Some(object), _) => self.object(object, form.is_loosened),
             (_, Peek::Array, None, Some(ArrayForm::List(list))) => {
@@ -77,7 +89,17 @@ impl<'a> Stream<'a> {
         Some(())
     }
 
+    /// An answer is held to the residual checks of its own branch, even where another would take its value.
+    fn may_have_rival(&self, union: &Form, branch: FormId) -> bool {
+        let forms = &self.codec.forms;
+        let holds_more_than_null = |id: FormId| forms[id].answer_types != Some(Types::NULL);
+        self.rigour == Rigour::Valid
+            && forms[branch].has_residuals
+            && union.branches.iter().any(|&other| other != branch && holds_more_than_null(other))
+    }
+
     fn by_tree(&mut self, id: FormId, start: Peek) -> Option<()> {
+        (self.rigour == Rigour::Shaped).then_some(())?;
         let part = self.skip(start)?;
         self.output.push_str(&self.codec.decode_part(id, part, Rigour::Shaped).ok()?);
         Some(())
