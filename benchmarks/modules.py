@@ -99,7 +99,11 @@ def projects(setting: Setting) -> Iterator[tuple[str, bool, Path]]:
         yield f"{label} | {size:,}", True, setting.write(f"{root}/app/models.py", text)
         for name, functions in (("mixed", 8), ("dense", 0)):
             text, names = module(generator, sites_per_ten_models=10, functions_per_model=functions)
-            yield f"{len(names)} models, each with its site | {size:,}", True, setting.write(f"{root}/app/{name}.py", text)
+            yield (
+                f"{len(names)} models, each with its site | {size:,}",
+                True,
+                setting.write(f"{root}/app/{name}.py", text),
+            )
         text = 'NOTE = "typed here"\n' + "".join(map(function, range(LINES // 8)))
         yield f"No schema | {size:,}", False, setting.write(f"{root}/app/plain.py", text)
 
