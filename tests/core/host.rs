@@ -121,3 +121,28 @@ fn the_deepest_input_needs_little_stack() {
     };
     std::thread::Builder::new().stack_size(64 << 10).spawn(work).unwrap().join().unwrap();
 }
+
+#[test]
+fn beside_a_model_a_null_stays_where_only_its_key_tells_the_branch() {
+    let branch = |key: &str, tag: Json| {
+        let optional = json!({"type": ["string", "null"], "default": null});
+        json!({"type": "object", "properties": {"id": tag, key: optional}, "required": ["id"]})
+    };
+    let decoded = |tags: [Json; 2]| {
+        let [first, second] = tags;
+        let codec = codec(&json!({"anyOf": [branch("reason", first), branch("title", second)]}).to_string(), true);
+        assert_eq!(codec.encode(r#"{"id":2,"title":null}"#).unwrap(), r#"{"value":{"id":2,"title":null}}"#);
+        codec.encode(r#"{"id":2}"#).unwrap();
+        codec.decode(r#"{"value": {"id": 2, "title": null}}"#).unwrap()
+    };
+    assert_eq!(decoded([json!({"type": "integer"}), json!({"type": "integer"})]), r#"{"id":2,"title":null}"#);
+    assert_eq!(decoded([json!({"const": 1}), json!({"const": 2})]), r#"{"id":2}"#);
+}
+
+#[test]
+fn a_model_with_no_fields_is_no_map() {
+    let schema =
+        json!({"type": "object", "properties": {"a": {"type": "object", "properties": {}}}, "required": ["a"]});
+    assert_eq!(codec(&schema.to_string(), true).encode(r#"{"a":{}}"#).unwrap(), r#"{"a":{}}"#);
+    assert_eq!(codec(&schema.to_string(), false).encode(r#"{"a":{}}"#).unwrap(), r#"{"a":[]}"#);
+}

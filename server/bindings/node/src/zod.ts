@@ -18,20 +18,12 @@ type Subschema = Generated | boolean | undefined;
 interface Generated {
   pattern?: string;
   allOf?: Generated[];
-  anyOf?: Subschema[];
-  oneOf?: Subschema[];
-  properties?: Record<string, Subschema>;
   patternProperties?: Record<string, Subschema>;
-  $defs?: Record<string, Subschema>;
   additionalProperties?: Subschema;
-  items?: Subschema;
-  prefixItems?: Subschema[];
 }
 
 export function zodInputSchema(generate: Generate, target: string): object {
-  const schema = generate({ target, libraryOptions: { override: keepFlags } });
-  closeEmptyObjects(schema);
-  return schema;
+  return generate({ target, libraryOptions: { override: keepFlags } });
 }
 
 /** Zod drops the `i` of `/^[a-z]+$/i`. A pattern that cannot hold its flags is left to Zod's own check. */
@@ -59,19 +51,4 @@ function regexesOf({ _zod: { def } }: Part): RegExp[] {
   if (def.keyType) return regexesOf(def.keyType);
   const definitions = [def, ...(def.checks ?? []).map((check) => check._zod.def)];
   return definitions.flatMap(({ pattern }) => (pattern instanceof RegExp ? [pattern] : []));
-}
-
-/**
- * A plain `z.object()` takes other keys and drops them, so its input side is open. The core closes such an object, but
- * would take `z.object({})` for a dictionary. A member of an intersection stays open for the others' keys.
- */
-function closeEmptyObjects(schema: Subschema, isMember = false): void {
-  if (typeof schema !== "object") return;
-  const isEmpty = schema.properties !== undefined && Object.keys(schema.properties).length === 0;
-  if (isEmpty && !isMember) schema.additionalProperties ??= false;
-  for (const member of schema.allOf ?? []) closeEmptyObjects(member, true);
-  for (const branch of [...(schema.anyOf ?? []), ...(schema.oneOf ?? [])]) closeEmptyObjects(branch, isMember);
-  const tables = [schema.properties, schema.patternProperties, schema.$defs];
-  const others = [schema.additionalProperties, schema.items, schema.prefixItems].flat();
-  for (const child of [...tables.flatMap((table) => Object.values(table ?? {})), ...others]) closeEmptyObjects(child);
 }

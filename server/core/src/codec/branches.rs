@@ -125,6 +125,16 @@ impl Forms {
         branches.next().filter(is_plain).filter(|_| branches.next().is_none())
     }
 
+    /// Whether the union has another object that no tag of the answer rules out.
+    pub fn has_untagged_rival(&self, union: &Form, branch: FormId, answer: &Node) -> bool {
+        let is_rival = |other: FormId| {
+            let form = self.resolve(self.without_case(other)).0;
+            matches!(form.object, Some(ObjectForm::Object { .. }))
+                && self.own_mismatch(form, answer, Side::Answer).wrong_tags == 0
+        };
+        answer.is_object() && union.branches.iter().any(|&other| other != branch && is_rival(other))
+    }
+
     /// That of the closest alternative, where the form is a union.
     fn mismatch(&self, id: FormId, data: &Node, side: Side) -> Mismatch {
         let (mut least, mut pending, mut seen) = (Mismatch::OF_TYPE, Vec::new(), FxHashSet::default());

@@ -212,13 +212,36 @@ impl Decoder<'_> {
     /// An answer is held to the residual checks of the branch that it was written for, even where
     /// a laxer branch would take the value.
     fn branch(&mut self, union: &Form, id: FormId, answer: &Node) -> Decoded {
-        if self.rigour != Rigour::Valid {
-            return self.value(id, answer);
+        match self.rigour {
+            Rigour::Shaped if self.codec.forms.has_untagged_rival(union, id, answer) => {
+                return self.with_own_nulls(id, answer);
+            }
+            Rigour::Shaped | Rigour::Prefix => return self.value(id, answer),
+            Rigour::Valid => {}
         }
         match self.codec.rivalled_branch(union, id, answer, Side::Answer)? {
             Some(validator) => self.validated(id, answer, validator),
             None => self.value(id, answer),
         }
+    }
+
+    /// The model chooses its class by the keys that are left: `{"id": 1, "title": null}` is a `Rename`, where
+    /// `{"id": 1}` would as well be a `Delete`.
+    fn with_own_nulls(&mut self, branch: FormId, answer: &Node) -> Decoded {
+        let (forms, mut value) = (&self.codec.forms, self.value(branch, answer)?);
+        let answer = match &forms.resolve(branch).0.object {
+            Some(ObjectForm::Case(key, _)) => only_member(answer, key).unwrap_or(answer),
+            _ => answer,
+        };
+        if let Some(ObjectForm::Object { properties, .. }) = &forms.resolve(forms.without_case(branch)).0.object
+            && let Some(object) = value.as_object_mut()
+        {
+            let may_stay =
+                |key| properties.get(key).is_some_and(|it| matches!(it.null, Some(NullMeaning::AbsentOrNull)));
+            let nulls = answer.members().iter().filter(|member| member.value.is_null() && may_stay(&member.key));
+            object.extend(nulls.map(|member| (member.key.to_string(), Json::Null)));
+        }
+        Ok(value)
     }
 
     fn items(&mut self, list: &List, items: &[Node], first_index: usize) -> Result<Vec<Json>, Faults> {
