@@ -65,3 +65,8 @@ def test_a_block_fails_with_the_findings_although_the_error_was_wrapped(api: Moc
 def test_an_unknown_profile_fails_at_once() -> None:
     with pytest.raises(SchemaError):
         Guard(profile="opnai")
+
+
+def test_an_unknown_severity_is_refused() -> None:
+    with pytest.raises(SchemaError, match="'warn'"):
+        Guard(fail_on="warn")  # type: ignore[arg-type]

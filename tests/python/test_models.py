@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from enum import Enum
-from typing import Annotated, Any, Literal, assert_type
+from functools import partial
+from typing import Annotated, Any, Literal, NamedTuple, assert_type, cast
 
 import pytest
-from schema_lsp import CheckError, Codec, SchemaError, check
+from schema_lsp import CheckError, Codec, InvalidJsonError, SchemaError, Tools, check
 from typing_extensions import TypedDict
 
 from mock_api import ANSWER, INVOICE, Invoice, fits
@@ -22,9 +23,11 @@ from pydantic import (
     HttpUrl,
     RootModel,
     TypeAdapter,
+    ValidationInfo,
     computed_field,
     v1,
 )
+from replies import response, text
 
 
 class Colour(Enum):
@@ -64,6 +67,11 @@ class Point:
     at: tuple[float, float]
 
 
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
 class Row(TypedDict, total=False):
     cells: dict[str, int]
 
@@ -93,6 +101,7 @@ ALIASED = Aliased.model_validate({"Both": 1, "in": {"a": 2}, "second": 3, "hidde
         (Tree, Tree(children={"a": Tree(children={"b": Tree()})})),
         (Deferred, Deferred(default=1)),
         (Point, Point((1.5, 2))),
+        (Span, Span(1, 2)),
         (Row, {}),
         (Row, {"cells": {"a": 1}}),
         (RootModel[list[int]], RootModel[list[int]]([1])),
@@ -117,6 +126,8 @@ def test_the_type_checkers_know_the_value() -> None:
     assert_type(Codec(Row), Codec[Row])
     assert_type(Codec(list[Invoice]), Codec[list[Invoice]])
     assert_type(Codec({"type": "object"}), Codec[Any])
+    # If this were accepted, mypy would report the comment as unused.
+    _: Codec[Dog] = Codec(Cat)  # type: ignore[assignment]
 
 
 def test_what_pydantic_accepts_is_not_refused() -> None:
@@ -195,6 +206,41 @@ def test_encode_refuses_another_type() -> None:
     with pytest.raises(CheckError):
         codec.encode(Cat(lives=1))
     assert json.loads(codec.encode(INVOICE)) == json.loads(ANSWER)
+
+
+def test_encode_refuses_a_cycle() -> None:
+    tree = Tree()
+    tree.children["self"] = tree
+    for codec in (Codec(Tree), Codec(Tree | Cat)):
+        with pytest.raises(InvalidJsonError, match="Circular"):
+            codec.encode(tree)
+
+
+def test_validators_get_the_context() -> None:
+    def scaled(number: int, info: ValidationInfo) -> Any:
+        return number * (info.context or 1)
+
+    class Scaled(BaseModel):
+        number: Annotated[int, AfterValidator(scaled)]
+
+    codec, answer = Codec(Scaled), '{"number": 2}'
+    call = {"type": "function_call", "call_id": "call_1", "name": "Scaled", "arguments": answer}
+    assert codec.decode(answer).number == 2
+    assert codec.parse(answer, context=3).number == 6
+    assert codec.parse(response(text(answer)), context=3).number == 6
+    assert Tools([codec]).parse(response(call), context=3)[0].value.number == 6
+
+
+def delete_user(number: int) -> None:
+    raise AssertionError("it ran")
+
+
+@pytest.mark.parametrize(
+    "source", [delete_user, partial(delete_user), TypeAdapter(cast(Any, delete_user)), Tree().model_copy]
+)
+def test_a_function_is_refused(source: object) -> None:
+    with pytest.raises(SchemaError, match=r"is a function.*pass a model"):
+        Tools({"delete": source})
 
 
 class Old(v1.BaseModel):

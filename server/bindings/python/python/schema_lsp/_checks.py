@@ -7,7 +7,7 @@ from types import TracebackType
 from typing import Any, Literal, Protocol
 
 from . import _json, _native
-from ._errors import RequestError
+from ._errors import RequestError, SchemaError
 from ._records import Finding, records
 
 
@@ -36,6 +36,8 @@ class Guard:
     """
 
     def __init__(self, *, profile: str = "openai", fail_on: Literal["error", "warning"] = "error") -> None:
+        if fail_on not in ("error", "warning"):
+            raise SchemaError(f'`fail_on` is "error" or "warning", not {fail_on!r}')
         _native.check_request("{}", profile)  # An unknown profile fails here, not inside the client.
         self._profile = profile
         self._failing = {"error", fail_on}

@@ -35,6 +35,9 @@ class Codec(Generic[T]):
     def __init__(self, source: type[T], *, profile: str = "openai") -> None: ...
     @overload
     def __init__(self, source: TypeAdapter[T], *, profile: str = "openai") -> None: ...
+    # Where a model is not of the type that is wanted, mypy goes on to the next overload, which must not give `Any`.
+    @overload
+    def __init__(self: Codec[object], source: type[Any] | TypeAdapter[Any], *, profile: str = "openai") -> None: ...
     @overload
     def __init__(
         self: Codec[Any], source: object, *, profile: str = "openai", parse_float: Callable[[str], Any] | None = None
@@ -87,16 +90,20 @@ class Codec(Generic[T]):
             raise SchemaError("the tool needs a `name`, since its schema has no title")
         return self._packaged(_TOOLS, api, name, description)
 
-    def parse(self, reply: object) -> T:
+    def parse(self, reply: object, *, context: object = None) -> T:
         """The value in a whole reply, given as the SDK's object or as a dict. Text is taken as the answer itself."""
         if isinstance(reply, _json.Text):
-            return self.decode(reply)
-        return self.decode(_native.answer_in(_json.document(reply), self._profile))
+            return self.decode(reply, context=context)
+        return self.decode(_native.answer_in(_json.document(reply), self._profile), context=context)
 
-    def decode(self, answer: str | bytes | bytearray) -> T:
-        """The validated value of the text that the model wrote."""
+    def decode(self, answer: str | bytes | bytearray, *, context: object = None) -> T:
+        """The validated value of the text that the model wrote. `context` goes to Pydantic's validators."""
         text = self._host.decode(answer if type(answer) is str else _json.text_of(answer))
-        value: T = self._model.validate(text) if self._model else _json.load(text, self._parse_float)
+        value: T
+        if self._model:
+            value = self._model.validate(text, context)
+        else:
+            value = _json.load(text, self._parse_float or _json.finite_float)
         return value
 
     def encode(self, value: T) -> str:

@@ -3,24 +3,52 @@
 from __future__ import annotations
 
 import re
-from decimal import Decimal
+from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
+from itertools import count
 from typing import Any
 
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
-from . import _json, _native
+from . import _json
 from ._core_schema import nodes_of_type
 
 Schema = dict[str, Any]
 
-# A float keeps 15 digits, and exponents of two digits.
-_PAST_A_FLOAT = re.compile(rb"[0-9][0-9.]{15}|[0-9][eE][-+]?[0-9]{3}")
+# A float keeps 15 digits, and exponents of two digits. This only saves work, so it may match inside a string.
+_MAY_BE_PAST_A_FLOAT = re.compile(rb"[0-9][0-9.]{15}|[0-9][eE][-+]?[0-9]{3}")
+# Strings and numbers. The group is set for those that `json` gives to `parse_float`.
+_TOKEN = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"|-?[0-9]+([.eE][-+.eE0-9]*)?')
+
+
+@dataclass(frozen=True)
+class _Fraction:
+    """A number that is not written as an integer. `index` counts those before it in the text."""
+
+    index: int
+    digits: str
+
+    def fits_a_float(self) -> bool:
+        try:
+            return Decimal(repr(float(self.digits))) == Decimal(self.digits)
+        except InvalidOperation:  # Nor does it fit a Decimal, as Pydantic will say.
+            return False
 
 
 class _Marker(GenerateJsonSchema):
+    """Gives the type `decimal` to a Decimal, and `raw` to a value that the user's code gets as it was written."""
+
     def decimal_schema(self, schema: Any) -> JsonSchemaValue:
         return {"type": "decimal"}
+
+    def any_schema(self, schema: Any) -> JsonSchemaValue:
+        return {"type": "raw"}
+
+    function_before_schema = function_wrap_schema = function_plain_schema = any_schema
+
+    def tagged_union_schema(self, schema: Any) -> JsonSchemaValue:
+        return self.any_schema(schema) if callable(schema["discriminator"]) else super().tagged_union_schema(schema)
 
     def handle_invalid_for_json_schema(self, schema: Any, error_info: str) -> JsonSchemaValue:
         return {}
@@ -39,27 +67,34 @@ class Decimals:
         return cls(adapter.json_schema(schema_generator=_Marker)) if has_any else None
 
     def quoted(self, text: bytes) -> bytes:
-        """`text` with a string for each number that is to be a Decimal, if a float could spoil any."""
-        if not _PAST_A_FLOAT.search(text):
+        """`text` with quotes around each number that is to be a Decimal and that a float would spoil."""
+        if not _MAY_BE_PAST_A_FLOAT.search(text) or not (spoilt := self._spoilt(text)):
             return text
-        top = [_json.load(text, Decimal)]
-        pending: list[tuple[Any, Any, list[Schema]]] = [(top, 0, [self._root])]
+        indices = count()
+        return _TOKEN.sub(lambda token: b'"%b"' % token[0] if token[1] and next(indices) in spoilt else token[0], text)
+
+    def _spoilt(self, text: bytes) -> set[int]:
+        indices = count()
+        root = _json.load(text, lambda digits: _Fraction(next(indices), digits))
+        spoilt: set[int] = set()
+        pending: list[tuple[Any, list[Schema]]] = [(root, [self._root])]
         while pending:
-            parent, key, schemas = pending.pop()
-            value, branches = parent[key], self._branches(schemas)
+            value, schemas = pending.pop()
+            branches = self._branches(schemas, value)
+            types = [branch.get("type") for branch in branches]
+            if "raw" in types:
+                continue
             if isinstance(value, dict):
                 fitting = [branch for branch in branches if _tags_fit(branch, value)]
-                pending += ((value, name, _of_member(fitting, name)) for name in value)
+                pending += ((member, _of_member(fitting, name)) for name, member in value.items())
             elif isinstance(value, list):
-                pending += ((value, index, _of_item(branches, index)) for index in range(len(value)))
-            elif isinstance(value, Decimal):
-                types = [branch.get("type") for branch in branches]
-                if "decimal" in types and "number" not in types:
-                    parent[key] = str(value)
-        return _native.to_json(top[0]).encode()
+                pending += ((item, _of_item(branches, index)) for index, item in enumerate(value))
+            elif isinstance(value, _Fraction) and _may_quote(types) and not value.fits_a_float():
+                spoilt.add(value.index)
+        return spoilt
 
-    def _branches(self, schemas: list[Schema]) -> list[Schema]:
-        """`schemas` with all that they refer to or choose between."""
+    def _branches(self, schemas: list[Schema], value: object) -> list[Schema]:
+        """`schemas` with all that they refer to, or may choose for `value`."""
         found: dict[int, Schema] = {}
         pending: list[Any] = list(schemas)
         while pending:
@@ -67,8 +102,21 @@ class Decimals:
             if isinstance(schema, dict) and id(schema) not in found:
                 found[id(schema)] = schema
                 pending.append(self._definitions.get(schema.get("$ref", "")))
-                pending += (branch for keyword in ("anyOf", "oneOf", "allOf") for branch in schema.get(keyword, ()))
+                pending += _choices(schema, value)
         return list(found.values())
+
+
+def _choices(schema: Schema, value: object) -> list[Schema]:
+    if isinstance(value, dict) and isinstance(tags := schema.get("discriminator"), dict):
+        chosen = tags.get("mapping", {}).get(str(value.get(tags.get("propertyName"))))
+        if chosen:
+            return [{"$ref": chosen} if isinstance(chosen, str) else chosen]
+    return [branch for keyword in ("anyOf", "oneOf", "allOf") for branch in schema.get(keyword, ())]
+
+
+def _may_quote(types: list[Any]) -> bool:
+    """Beside a float or a string, quotes could change a union's choice."""
+    return "decimal" in types and "number" not in types and "string" not in types
 
 
 def _tags_fit(schema: Schema, value: dict[str, Any]) -> bool:

@@ -8,7 +8,6 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from . import _native
-from ._core_schema import nodes_of_type
 
 _LETTERS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL, "x": re.VERBOSE}
 
@@ -21,10 +20,6 @@ class FlagKeeper(GenerateJsonSchema):
             if generated["pattern"] is None:  # No pattern says the same, so only the model checks it.
                 del generated["pattern"]
         return generated
-
-
-def has_flags(core_schema: object) -> bool:
-    return any(_flags_of(node.get("pattern")) for node in nodes_of_type(core_schema, "str"))
 
 
 def _flags_of(pattern: object) -> str:

@@ -8,32 +8,36 @@ from typing import Any
 from pydantic_core import CoreConfig, SchemaSerializer
 
 from ._core_schema import children
+from ._fields import FIELD_TYPES, Fields
 
-_FIELDS = ("model-field", "dataclass-field", "typed-dict-field")
 # By default NaN becomes null, which is another value.
 _KEEP_NAN: CoreConfig = {"ser_json_inf_nan": "constants"}
 
 
 def input_serializer(core_schema: object) -> SchemaSerializer:
-    schema = _as_input(core_schema, {})
+    schema = _as_input(core_schema, {}, Fields(core_schema))
     try:
         return SchemaSerializer(schema, _KEEP_NAN, _use_prebuilt=False)  # Or each class would use its own.
     except TypeError:  # An older Pydantic.
         return SchemaSerializer(schema, _KEEP_NAN)
 
 
-def _as_input(node: Any, config: Mapping[str, Any]) -> Any:
+def _as_input(node: Any, config: Mapping[str, Any], fields: Fields) -> Any:
     if type(node) in (list, tuple):
-        return type(node)(_as_input(item, config) for item in node)
+        return type(node)(_as_input(item, config, fields) for item in node)
     if not isinstance(node, dict):
         return node
     copy = dict(node)
     if node.get("type") in ("model", "dataclass", "typed-dict"):
         config = copy["config"] = {**node.get("config", {}), **_KEEP_NAN}
-    copy.update((key, _as_input(child, config)) for key, child in children(node).items())
-    if node.get("type") in _FIELDS:
+    copy.update((key, _as_input(child, config, fields)) for key, child in children(node).items())
+    if node.get("type") in FIELD_TYPES:
         for key in ("serialization_alias", "serialization_exclude", "serialization_exclude_if"):
             copy.pop(key, None)
+        if fields.is_skipped(node):
+            copy["serialization_exclude"] = True
+        elif fields.none_is_absence(node):
+            copy["serialization_exclude_if"] = lambda value: value is None
         if config.get("validate_by_alias", True) and (alias := _key_of(node.get("validation_alias"))):
             copy["serialization_alias"] = alias
     return copy

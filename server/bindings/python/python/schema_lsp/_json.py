@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -47,6 +48,13 @@ def load(text: str | bytes, parse_float: Callable[[str], Any] | None = None) -> 
         raise not_json("a number's exponent is too large for a Decimal") from error
     except RecursionError as error:
         raise not_json("the value is nested too deep for Python's recursion limit") from error
+
+
+def finite_float(digits: str) -> float:
+    number = float(digits)
+    if math.isinf(number):
+        raise ValueError("a number is too large for a float")
+    return number
 
 
 def not_json(message: str) -> InvalidJsonError:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import inspect
+import re
 from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import Any, get_origin
@@ -10,31 +12,39 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails, SchemaSerializer
 
 from . import _json, _native
+from ._core_schema import nodes_of_type
 from ._decimals import Decimals
 from ._errors import SchemaError
-from ._flags import FlagKeeper, has_flags
 from ._inputs import input_serializer
+from ._schema import schema_of
+
+# Pydantic's serializer has no types of exception for these.
+_NOT_JSON = re.compile("Circular reference detected|serialization depth exceeded|surrogates not allowed")
 
 
 class Model:
     def __init__(self, source: Any) -> None:
         if _is_class(source) and any(base.__module__ == "pydantic.v1.main" for base in source.__mro__):
             raise SchemaError(f"`{source.__name__}` is a `pydantic.v1` model, but Pydantic 2 is needed")
+        if inspect.isroutine(source):
+            raise _function_error(source)
         self.name: str | None = source.__name__ if _is_class(source) else None
         try:
             self._adapter = _adapter_of(source)
-            # A class may override the method, perhaps without its arguments.
-            generate = getattr(source, "model_json_schema", self._adapter.json_schema)
-            schema = generate(schema_generator=FlagKeeper) if has_flags(self._adapter.core_schema) else generate()
+            schema = schema_of(source, self._adapter)
             self._decimals = Decimals.of(self._adapter)
         except Exception as error:  # Schema hooks are the user's code, and may raise anything.
             raise SchemaError(f"Pydantic has no JSON Schema for {source!r}: {error}") from error
+        for call in nodes_of_type(self._adapter.core_schema, "call"):
+            if not isinstance(call["function"], type):  # A named tuple is built by a call too.
+                raise _function_error(call["function"])
         self.schema = _json.schema_document(schema)
         self._validate_json = self._adapter.validator.validate_json
 
-    def validate(self, text: bytes) -> Any:
+    def validate(self, text: bytes, context: object) -> Any:
+        validate = self._validate_json if context is None else partial(self._validate_json, context=context)
         try:
-            return _native.with_room(self._validate_json, self._decimals.quoted(text) if self._decimals else text)
+            return _native.with_room(validate, self._decimals.quoted(text) if self._decimals else text)
         except ValidationError as error:
             value = _json.load(text)
             details = error.errors(include_url=False, include_context=False, include_input=False)
@@ -46,11 +56,21 @@ class Model:
         try:
             return _native.with_room(partial(dump, value))
         except ValueError as error:
+            if _NOT_JSON.search(str(error)):
+                raise _json.not_json(f"JSON cannot hold the value: {error}") from error
             raise _native.check_error([([], str(error))]) from error
 
     @cached_property
     def _serializer(self) -> SchemaSerializer:
         return input_serializer(self._adapter.core_schema)
+
+
+def _function_error(function: object) -> SchemaError:
+    name = getattr(function, "__name__", function)
+    return SchemaError(
+        f"`{name}` is a function, and Pydantic would run it on each answer: "
+        "pass a model, a dataclass or a `TypedDict` of its arguments, and call it yourself"
+    )
 
 
 def _is_class(source: object) -> bool:

@@ -35,19 +35,23 @@ class Tools:
         return [codec.tool(api, name=sent) for sent, (_, codec) in self._by_sent_name.items()]
 
     @overload
-    def parse(self, reply: object, *, return_exceptions: Literal[False] = False) -> list[Call]: ...
+    def parse(
+        self, reply: object, *, context: object = None, return_exceptions: Literal[False] = False
+    ) -> list[Call]: ...
     @overload
-    def parse(self, reply: object, *, return_exceptions: bool) -> list[Call | CheckError | InvalidJsonError]: ...
-    def parse(self, reply: object, *, return_exceptions: bool = False) -> list[Any]:
+    def parse(
+        self, reply: object, *, context: object = None, return_exceptions: bool
+    ) -> list[Call | CheckError | InvalidJsonError]: ...
+    def parse(self, reply: object, *, context: object = None, return_exceptions: bool = False) -> list[Any]:
         """The calls in a whole reply, each decoded with the tool that it names.
 
         A call that fails raises an exception with its `call_id`. With `return_exceptions` that takes the call's
-        place in the list, so that every call can be answered.
+        place in the list, so that every call can be answered. `context` goes to Pydantic's validators.
         """
         calls: list[Call | CheckError | InvalidJsonError] = []
         for call in _json.load(_native.calls_in(_json.document(reply), self._profile)):
             try:
-                calls.append(self._decoded(call))
+                calls.append(self._decoded(call, context))
             except (CheckError, InvalidJsonError) as error:
                 error.call_id = call["call_id"]
                 if not return_exceptions:
@@ -55,11 +59,11 @@ class Tools:
                 calls.append(error)
         return calls
 
-    def _decoded(self, call: Mapping[str, Any]) -> Call:
+    def _decoded(self, call: Mapping[str, Any], context: object) -> Call:
         if call["is_custom"]:
             return Call(call["name"], call["call_id"], call["input"], call.get("namespace"))
         if call["name"] not in self._by_sent_name:
             known = ", ".join(f"`{name}`" for name in self._by_sent_name) or "none"
             raise _native.check_error([([], f"There is no tool `{call['name']}`. The tools are: {known}.")])
         name, codec = self._by_sent_name[call["name"]]
-        return Call(name, call["call_id"], codec.decode(call["input"]), call.get("namespace"))
+        return Call(name, call["call_id"], codec.decode(call["input"], context=context), call.get("namespace"))
