@@ -146,3 +146,20 @@ fn a_model_with_no_fields_is_no_map() {
     assert_eq!(codec(&schema.to_string(), true).encode(r#"{"a":{}}"#).unwrap(), r#"{"a":{}}"#);
     assert_eq!(codec(&schema.to_string(), false).encode(r#"{"a":{}}"#).unwrap(), r#"{"a":[]}"#);
 }
+
+#[test]
+fn a_record_that_requires_all_its_keys_has_no_place_for_others() {
+    let keys = json!(["x", "y"]);
+    let record = json!({"type": "object", "propertyNames": {"enum": keys}, "required": keys, "additionalProperties": {"type": "number"}});
+    assert_eq!(codec(&record.to_string(), true).encode(r#"{"x":1,"y":2}"#).unwrap(), r#"{"x":1,"y":2}"#);
+}
+
+#[test]
+fn a_prefix_never_shows_the_marker_for_null() {
+    let codec = codec(r#"{"type": "object", "properties": {"a": {"type": ["string", "null"]}}}"#, true);
+    let answer = r#"{"a":{"__null__":true}}"#;
+    for end in 1..answer.len() - 1 {
+        assert_eq!(codec.partial(&answer[..end]).unwrap().unwrap(), "{}");
+    }
+    assert_eq!(codec.partial(answer).unwrap().unwrap(), r#"{"a":null}"#);
+}

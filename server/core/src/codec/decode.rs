@@ -119,6 +119,12 @@ impl Decoder<'_> {
 
     fn union(&mut self, union: &Form, answer: &Node) -> Decoded {
         let forms = &self.codec.forms;
+        let is_marker = |&branch: &FormId| matches!(forms.resolve(branch).0.object, Some(ObjectForm::NullMarker(_)));
+        // An object that has only been opened may still turn out to stand for null.
+        let is_opened = self.rigour == Rigour::Prefix && answer.is_object() && answer.members().is_empty();
+        if is_opened && union.branches.iter().any(is_marker) {
+            return Err(misshapen("finished"));
+        }
         if let Some(only) = forms.plain_choice(union, answer, Side::Answer) {
             return self.branch(union, only, answer);
         }

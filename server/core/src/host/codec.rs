@@ -2,16 +2,15 @@
 
 use serde_json::{Value as Json, json};
 
+use super::model_schema::as_the_model_means_it;
 use super::{Failure, profile_named};
 use crate::api;
 use crate::codec::Codec;
 use crate::provider::Contents;
 use crate::provider::openai::Packaging;
-use crate::schema::vocabulary::UNIONS;
-use crate::schema::{pattern, walk};
 use crate::stack::{self, Deep};
-use crate::syntax::Keyword::{AdditionalProperties, AllOf, Pattern, PatternProperties, Properties, Title};
-use crate::syntax::{Document, Node, Notation, Quoted};
+use crate::syntax::Keyword::Title;
+use crate::syntax::{Notation, Quoted};
 
 pub struct HostCodec {
     codec: Deep<Codec>,
@@ -75,28 +74,4 @@ impl HostCodec {
     pub fn partial(&self, prefix: &str) -> Result<Option<String>, Failure> {
         Ok(self.codec.decode_prefix(prefix)?)
     }
-}
-
-fn as_the_model_means_it(document: Document) -> Result<Document, Failure> {
-    let mut root = document.main.root.clone();
-    // A pattern in the syntax of the model's own engine is the model's to run, and would only stop the conversion.
-    walk::each_node_mut(&mut root, &mut |node| {
-        if node.text(Pattern).is_some_and(|text| pattern::matches(text, "").is_none()) {
-            node.remove(Pattern);
-        }
-    });
-    close_empty_models(&mut root, false);
-    if root == document.main.root { Ok(document) } else { Ok(api::parse(&root.compact(), Notation::Json)?) }
-}
-
-/// A model with no fields drops other keys, but its schema would be taken for a map. A member of an intersection stays
-/// open for the others' keys.
-fn close_empty_models(node: &mut Node, is_member: bool) {
-    let has_no_fields = node.get(Properties).is_some_and(|table| table.is_object() && table.members().is_empty());
-    if has_no_fields && !is_member && !node.has(AdditionalProperties) && !node.has(PatternProperties) {
-        node.set(AdditionalProperties, false);
-    }
-    walk::each_child_mut(node, |slot, child| {
-        close_empty_models(child, slot.keyword == AllOf || is_member && UNIONS.has(slot.keyword))
-    });
 }

@@ -3,6 +3,7 @@
 
 mod codec;
 mod failure;
+mod model_schema;
 mod replies;
 
 pub use codec::HostCodec;
