@@ -32,7 +32,7 @@ pub fn check_request(body: &str, profile: &str) -> Result<String, Failure> {
     let profile = profile_named(profile)?;
     let found = stack::with_room_for_schema(|| {
         let document = api::parse(body, Notation::Json).ok()?;
-        Contents::of(&document.main, false).openai.has_request().then(|| api::check_document(&document, profile))
+        Contents::of(&document.main, false).has_request().then(|| api::check_document(&document, profile))
     });
     Ok(findings(&found.unwrap_or_default()).to_string())
 }

@@ -62,6 +62,10 @@ impl<'d> Contents<'d> {
         self.bare.is_empty() && self.openai.is_empty() && !self.has_broken_lines
     }
 
+    pub fn has_request(&self) -> bool {
+        self.openai.has_request()
+    }
+
     pub fn holders(&self) -> impl Iterator<Item = &Holder<'d>> {
         self.openai.holders()
     }

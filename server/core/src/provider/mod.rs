@@ -17,6 +17,7 @@ pub use construct::Construct;
 pub use contents::Contents;
 pub use holder::{Found, Holder, HolderKind, Purpose};
 pub use mistake::{EnvelopeFix, Mistake};
+pub use openai::Packaging;
 pub use profile::{Objection, Profile, Standard};
 pub use row::{Evidence, Row, Severity, Support, Wording};
 

@@ -123,7 +123,7 @@ impl<'d> Envelopes<'d> {
         !has_fault && self.holders.is_empty() && self.other_formats.is_empty() && self.namespaces.is_empty()
     }
 
-    pub(crate) fn has_request(&self) -> bool {
+    pub(in crate::provider) fn has_request(&self) -> bool {
         !self.requests.is_empty()
     }
 
