@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import { createOpenAI } from "@ai-sdk/openai";
-import { Output, generateText, tool } from "ai";
-import { CheckError, Codec, aiSchema, guard } from "schema-lsp";
+import { Output, generateText, stepCountIs, tool } from "ai";
+import { CheckError, Codec, aiSchema, guard, replayCalls } from "schema-lsp";
 import { z } from "zod";
 import { Review, answer, called, completion, mock, response, review, said } from "./support.js";
 
@@ -43,6 +43,37 @@ it("decodes a tool's input once", async () => {
   assert.deepEqual(toolResults[0].output, ["Sturdy.1", 4.5]);
   assert.deepEqual(runs, ["transform", "default"]);
   assert.deepEqual(bodies[0].tools, [codec.tool({ name: "save" })]);
+});
+
+it("replays a call as the model wrote it", async () => {
+  const { fetch, bodies } = mock(response([called("save", answer)]), response([said("Saved.")]));
+  const { steps } = await generateText({
+    model: providerOf(fetch)("gpt-5"),
+    prompt,
+    tools: { save: tool({ inputSchema: aiSchema(Review), strict: true, execute: () => "Done." }) },
+    stopWhen: stepCountIs(2),
+    prepareStep: replayCalls,
+    providerOptions: { openai: { store: false } },
+  });
+  assert.deepEqual(steps[0].toolCalls[0].input, review);
+  assert.deepEqual(
+    (bodies[1].input as { arguments?: string }[]).flatMap((item) => item.arguments ?? []),
+    [answer],
+  );
+});
+
+it("takes a list whose elements need references", async () => {
+  const Tree = z.object({
+    note: z.string().nullish(),
+    get children() {
+      return z.array(Tree);
+    },
+  });
+  const codec = new Codec(z.array(Tree));
+  const trees = [{ note: null, children: [{ children: [] }] }];
+  const model = providerOf(mock(response([said(codec.encode(trees))])).fetch)("gpt-5");
+  const { output } = await generateText({ model, prompt, output: Output.object({ schema: aiSchema(codec) }) });
+  assert.deepEqual(output, trees);
 });
 
 it("takes a model, a root that is no object, and Chat", async () => {

@@ -84,7 +84,6 @@ describe("with Zod", () => {
   });
 
   it("says why a model has no JSON Schema", () => {
-    assert.match(thrown(SchemaError, () => new Codec(z.object({ at: z.date() }))).message, /Date/);
     for (const model of [z3.object({}), old.object({}), mini.object({}), { safeParse: () => null }]) {
       assert.match(thrown(SchemaError, () => new Codec(model as object)).message, /Zod 4\.2.*`jsonSchema`/);
     }
@@ -98,11 +97,35 @@ describe("with Zod", () => {
     assert.deepEqual(new Codec(small, { jsonSchema: mini.toJSONSchema(small) }).decode('{"n":null}'), {});
   });
 
-  it("takes what z.toJSONSchema gave as it stands, and still validates with the model", () => {
-    const model = z.object({ at: z.coerce.date() });
-    const schema = z.toJSONSchema(model, { unrepresentable: "any" });
-    schema.properties = { at: { type: "string" } };
-    assert.deepEqual(new Codec(schema).decode('{"at":"1970-01-01"}'), { at: new Date(0) });
+  it("takes what z.toJSONSchema gave as a plain schema, with its edits", () => {
+    for (const target of ["draft-2020-12", "openapi-3.0"] as const) {
+      const schema = z.toJSONSchema(z.object({ a: z.string() }), { target });
+      schema.properties = { a: { type: "string", enum: ["x"] }, b: { type: "number" } };
+      schema.required = ["a", "b"];
+      assert.deepEqual(new Codec(schema).decode('{"a":"x","b":1}'), { a: "x", b: 1 });
+      thrown(CheckError, () => new Codec(schema).decode('{"a":"y","b":1}'));
+    }
+  });
+
+  it("keeps the title and description of a root that has an id", () => {
+    const model = z.object({ a: z.string() }).meta({ id: "notes/save", title: "Save", description: "Saves." });
+    for (const source of [model, z.toJSONSchema(model)]) {
+      const { name, description } = new Codec<unknown>(source).tool();
+      assert.deepEqual([name, description], ["Save", "Saves."]);
+    }
+    assert.equal(new Codec(model.describe("Keeps.")).tool({ name: "keep" }).description, "Keeps.");
+  });
+
+  it("makes a closed object of a record with listed keys", () => {
+    const { schema } = new Codec(z.record(z.enum(["x", "y"]), z.number()));
+    assert.deepEqual([Object.keys(schema.properties as object), schema.additionalProperties], [["x", "y"], false]);
+  });
+
+  it("shows no object so far for a null", () => {
+    const nullish = new Codec(z.object({ a: z.object({ b: z.string() }).nullish() }));
+    const text = nullish.encode({ a: null });
+    assert.equal(text, '{"a":{"__null__":true}}');
+    for (let end = 0; end <= text.length; end++) assert.equal(nullish.partial(text.slice(0, end))?.a ?? null, null);
   });
 
   it("gives the value so far", () => {
@@ -143,6 +166,10 @@ describe("with a plain schema", () => {
     properties: { tags: { type: "array", items: { type: "string" }, uniqueItems: true } },
   };
   const codec = new Codec(schema);
+
+  it("makes a format from text with a comment", () => {
+    assert.equal(new Codec('{"title":"Note", /* Empty. */ "type":"object"}').format().name, "Note");
+  });
 
   it("validates against the source", () => {
     assert.deepEqual(codec.decode('{"tags":null}'), {});

@@ -43,6 +43,18 @@ describe("a value that JSON cannot hold", () => {
     assert.ok(new Codec({ type: "object", properties: { a: shared, b: shared } }).schema);
   });
 
+  it("is not a record with the key ~standard", () => {
+    const codec = new Codec(z.record(z.string(), z.any()));
+    for (const member of [null, "x", { vendor: "zod" }]) {
+      assert.deepEqual(codec.decode(codec.encode({ "~standard": member })), { "~standard": member });
+    }
+  });
+
+  it("does no harm in a reply outside the answer", () => {
+    const reply = response([said(String.raw`{"x":["\ud83d\ude00","\\ud83d"]}`)], { instructions: "Cut \ud83d" });
+    assert.deepEqual(strings.parse(reply), { x: ["😀", "\\ud83d"] });
+  });
+
   it("is named in an answer and in a reply", () => {
     assert.match(thrown(InvalidJsonError, () => strings.decode('{"x":["\ud800"]}')).message, /surrogate/);
     assert.match(thrown(CodecError, () => strings.decode('{"x":["\\ud800"]}')).message, /surrogate/);
@@ -51,6 +63,39 @@ describe("a value that JSON cannot hold", () => {
     assert.match(thrown(TypeError, () => strings.decode(null as never)).message, /null/);
     assert.match(thrown(TypeError, () => strings.parse(Promise.resolve())).message, /await/);
     assert.match(thrown(SchemaError, () => new Codec(undefined as never)).message, /undefined/);
+  });
+});
+
+describe("a Zod type that JSON lacks", () => {
+  it("is a string if it coerces", () => {
+    const model = z.object({
+      at: z.coerce.date(),
+      ends: z.array(z.coerce.date().describe("End.")).optional(),
+      id: z.coerce.bigint().default(0n),
+    });
+    const value = { at: new Date(0), ends: [new Date(1)], id: 9007199254740993n };
+    const text = '{"at":"1970-01-01T00:00:00.000Z","ends":["1970-01-01T00:00:00.001Z"],"id":"9007199254740993"}';
+    for (const codec of [new Codec(model), new Codec(model, { largeIntegers: "bigint" })]) {
+      assert.deepEqual((codec.schema.properties as { at: object }).at, { type: "string", format: "date-time" });
+      assert.deepEqual(check(codec), []);
+      assert.equal(codec.encode(value), text);
+      assert.deepEqual(codec.decode(text), value);
+    }
+  });
+
+  it("is otherwise named, with its field and a remedy", () => {
+    const remedies: [z.ZodType, string][] = [
+      [z.date().min(new Date(0)).optional(), "z.coerce.date()"],
+      [z.bigint(), "z.coerce.bigint()"],
+      [z.literal(1n), "z.coerce.bigint()"],
+      [z.set(z.string()), "z.array()"],
+      [z.map(z.string(), z.string()), "z.record()"],
+      [z.instanceof(URL), ".transform()"],
+    ];
+    for (const [due, remedy] of remedies) {
+      const { message } = thrown(SchemaError, () => new Codec(z.object({ tasks: z.array(z.object({ due })) })));
+      assert.ok(message.includes('"tasks.due"') && message.includes(remedy), message);
+    }
   });
 });
 
@@ -71,7 +116,14 @@ describe("a large number", () => {
   const codec = new Codec(schema);
 
   it("is refused where it would change", () => {
-    for (const number of ["9007199254740993", "-12345678901234567890", "1e999", "-1.5E+999"]) {
+    for (const number of [
+      "9007199254740993",
+      "9007199254740993.0",
+      "9.007199254740993e15",
+      "-12345678901234567890",
+      "1e999",
+      "-1.5E+999",
+    ]) {
       for (const each of [codec, new Codec(z.object({ x: z.array(z.union([z.number(), z.string()])) }))]) {
         for (const before of ["0", '"é\\""', '"\\\\"']) {
           const [problem] = thrown(CheckError, () => each.decode(`{"x":[${before},${number}]}`)).problems;
@@ -87,6 +139,27 @@ describe("a large number", () => {
     assert.deepEqual(codec.decode(text), JSON.parse(text));
   });
 
+  it("is kept where a double holds it", () => {
+    const value = { x: [2 ** 53, 2 ** 64, -(2 ** 70), Number.MAX_VALUE] };
+    assert.deepEqual(codec.decode(codec.encode(value)), value);
+    assert.deepEqual(codec.decode('{"x":[18446744073709551616,9007199254740992.0]}'), { x: [2 ** 64, 2 ** 53] });
+  });
+
+  it("is found beside a string with millions of escapes", () => {
+    const value = { x: ["x\n".repeat(6e6), 6.02e20] };
+    assert.deepEqual(
+      new Codec(z.object({ x: z.array(z.union([z.string(), z.number()])) })).decode(JSON.stringify(value)),
+      value,
+    );
+  });
+
+  it("has no misspelt option", () => {
+    assert.match(
+      thrown(SchemaError, () => new Codec(schema, { largeIntegers: "BigInt" as never })).message,
+      /"bigint"/,
+    );
+  });
+
   it("is a BigInt on request, both ways", () => {
     const exact = new Codec(schema, { largeIntegers: "bigint" });
     const text = '{"x":[1,-12345678901234567890123,"9007199254740993",9007199254740993]}';
@@ -94,6 +167,7 @@ describe("a large number", () => {
     assert.deepEqual(exact.decode(text), value);
     assert.deepEqual(exact.partial(text.slice(0, -1)), value);
     assert.equal(exact.encode(value), text);
+    assert.deepEqual(exact.decode('{"x":[9007199254740993.0]}'), { x: [9007199254740993n] });
     thrown(CheckError, () => exact.decode('{"x":[1e999]}'));
   });
 

@@ -37,10 +37,12 @@ it("gives the findings to a caller of the openai package, with no retry and noth
   });
   assert.deepEqual([tries, bodies], [1, []]);
   await assert.rejects(client.responses.parse(bad), RequestError);
-  await assert.rejects(client.responses.stream(bad).finalResponse(), /schema-lsp stopped/);
-  await assert.rejects(async () => {
-    for await (const event of await client.responses.create({ ...bad, stream: true })) assert.fail(event.type);
-  }, RequestError);
+  await assert.rejects(client.responses.create(bad).asResponse(), RequestError);
+  await assert.rejects(client.responses.create({ ...bad, stream: true }), RequestError);
+  await assert.rejects(
+    client.responses.stream(bad).finalResponse(),
+    (error: Error) => error.cause instanceof RequestError && error.message === error.cause.message,
+  );
 });
 
 it("gives them to a caller of the AI SDK", async () => {
@@ -72,6 +74,7 @@ it("stops at a warning on request", async () => {
   await assert.rejects(clientOf(guard({ fetch: mock().fetch, failOn: "warning" })).responses.create(lax), RequestError);
 });
 
-it("refuses an unknown profile at once", () => {
+it("refuses an unknown profile or severity at once", () => {
   assert.throws(() => guard({ fetch: mock().fetch, profile: "opnai" }), SchemaError);
+  assert.throws(() => guard({ fetch: mock().fetch, failOn: "warn" as never }), SchemaError);
 });

@@ -1,9 +1,10 @@
 // A codec as a schema for the AI SDK, which this package does not import.
 
+import { rememberAnswer } from "./ai-replay.js";
 import { codecOf, type CodecOptions, type ValueOf } from "./codec.js";
 import { CheckError, CodecError } from "./errors.js";
 import { valueText } from "./json.js";
-import { parseValue } from "./numbers.js";
+import { refuseRounded } from "./numbers.js";
 import type { JsonSchema, Source, StandardResult } from "./source.js";
 
 /** A Standard JSON Schema whose input is an answer, and whose output is the decoded value. */
@@ -26,9 +27,11 @@ export function aiSchema<S extends Source>(source: S, options?: CodecOptions): A
   async function validate(answer: unknown): Promise<SdkResult<ValueOf<S>>> {
     try {
       const text = valueText(answer);
-      // The SDK has rounded the number already, and a BigInt of it would pass for exact.
-      if (codec.largeIntegers === "bigint") parseValue(text, "refuse");
-      return { success: true, value: (await codec.decodeAsync(text)) as ValueOf<S> };
+      // The SDK has rounded the number already, and it would pass for exact.
+      if (codec.largeIntegers !== "round") refuseRounded(text);
+      const value = (await codec.decodeAsync(text)) as ValueOf<S>;
+      rememberAnswer(value, answer);
+      return { success: true, value };
     } catch (error) {
       if (error instanceof CodecError) return { success: false, error };
       throw error;

@@ -1,11 +1,14 @@
 import { SchemaError } from "./errors.js";
 import { schemaText } from "./generation.js";
 import { answerText, replyText, valueText } from "./json.js";
+import { labelsOf } from "./labels.js";
 import { DEFAULT_PROFILE, native, unwrap, type Compiled } from "./native.js";
 import { parseValue, type LargeIntegers } from "./numbers.js";
+import { choiceOf } from "./options.js";
 import { packagingsOf, type Api, type Format, type PackagingOptions, type Tool } from "./packaging.js";
 import type { DeepPartial, JsonSchema, OutputOf, Source, SourceOf } from "./source.js";
 import { validatorOf, type Validator } from "./validator.js";
+import { hasCoercedBigInt } from "./zod-types.js";
 
 export interface CodecOptions {
   /** `"openai"` by default. */
@@ -29,16 +32,20 @@ export interface Residual {
 /** Derives the schema that strict mode accepts from a source, and turns answers back into the source's values. */
 export class Codec<Output = unknown, Input = Output> {
   readonly largeIntegers: LargeIntegers;
+  private readonly sourceText: string;
+  private readonly bigIntAs: "number" | "string" | undefined;
   private readonly compiled: Compiled;
   private readonly validator: Validator | undefined;
   private readonly options: CodecOptions & { profile: string };
 
   constructor(source: SourceOf<Output, Input>, options: CodecOptions = {}) {
     this.options = { ...options, profile: options.profile ?? DEFAULT_PROFILE };
-    this.largeIntegers = options.largeIntegers ?? "refuse";
+    this.largeIntegers = choiceOf("largeIntegers", options.largeIntegers, ["refuse", "bigint", "round"]);
     this.validator = validatorOf(source);
-    const schema = schemaText(options.jsonSchema ?? source, "input");
-    this.compiled = unwrap(native.compile(schema, this.options.profile, this.validator !== undefined));
+    this.sourceText = schemaText(options.jsonSchema ?? source, "input");
+    this.compiled = unwrap(native.compile(this.sourceText, this.options.profile, this.validator !== undefined));
+    if (this.validator && hasCoercedBigInt(this.sourceText)) this.bigIntAs = "string";
+    else if (this.largeIntegers === "bigint") this.bigIntAs = "number";
   }
 
   /** The provider schema. Each read gives a new copy. */
@@ -88,7 +95,7 @@ export class Codec<Output = unknown, Input = Output> {
 
   /** The JSON text that the model would write for a value. A model's validator is not run. */
   encode(value: Input): string {
-    return unwrap(this.compiled.encode(valueText(value, this.largeIntegers)));
+    return unwrap(this.compiled.encode(valueText(value, this.bigIntAs)));
   }
 
   /** The value so far from the start of an answer, unvalidated. Undefined until there is one. */
@@ -111,9 +118,10 @@ export class Codec<Output = unknown, Input = Output> {
   }
 
   private packaged(packaging: string, options: PackagingOptions<Api>, defaultName?: string): unknown {
-    const name = options.name ?? this.options.name ?? this.compiled.name() ?? defaultName;
+    const labels = labelsOf(this.sourceText);
+    const name = options.name ?? this.options.name ?? this.compiled.name() ?? labels.title ?? defaultName;
     if (name === undefined) throw new SchemaError("A tool needs a name: pass `name`, or give the schema a title.");
-    const description = options.description ?? this.options.description;
+    const description = options.description ?? this.options.description ?? labels.description;
     return JSON.parse(unwrap(this.compiled.packaged(packaging, name, description)));
   }
 }

@@ -2,14 +2,14 @@
 
 import { SchemaError } from "./errors.js";
 import { documentText } from "./json.js";
-import { needsGeneration, type Model, type Source } from "./source.js";
+import { isModel, type Model, type Source } from "./source.js";
 import { zodInputSchema } from "./zod.js";
 
 const TARGET = "draft-2020-12";
 
 /** An answer is what a model's validator takes, so a codec needs the input side. */
 export function schemaText(source: Source, side: "input" | "output"): string {
-  if (needsGeneration(source)) return documentText(generate(source, side));
+  if (isModel(source)) return documentText(generate(source, side));
   // Before 3.24, Zod had no `~standard`.
   if (Object(source) === source && "safeParse" in (source as object)) throw withoutJsonSchema("zod");
   return documentText(source);

@@ -1,6 +1,7 @@
 import type { CheckOptions } from "./check.js";
 import { RequestError, type Finding } from "./errors.js";
 import { DEFAULT_PROFILE, native, unwrap } from "./native.js";
+import { choiceOf } from "./options.js";
 
 export interface GuardOptions extends CheckOptions {
   /** What a request that passes goes on to. The global `fetch` by default. */
@@ -12,7 +13,8 @@ export interface GuardOptions extends CheckOptions {
 /** A `fetch` that checks each request, and fails with a `RequestError` in place of sending a bad one. */
 export function guard(options: GuardOptions = {}): typeof fetch {
   if (typeof options === "function") throw new TypeError("Expected options: write guard({ fetch })");
-  const { fetch: next = globalThis.fetch, profile = DEFAULT_PROFILE, failOn = "error" } = options;
+  const { fetch: next = globalThis.fetch, profile = DEFAULT_PROFILE } = options;
+  const failOn = choiceOf("failOn", options.failOn, ["error", "warning"]);
   const stopping = (body: string): Finding[] =>
     (JSON.parse(unwrap(native.checkRequest(body, profile))) as Finding[]).filter(
       ({ severity }) => severity === "error" || severity === failOn,
@@ -25,7 +27,7 @@ export function guard(options: GuardOptions = {}): typeof fetch {
     const findings = stopping(await textOf(init?.body, request));
     if (findings.length === 0) return next(input, init);
     const error = new RequestError(findings);
-    if (new Headers(init?.headers ?? request?.headers).has("x-stainless-retry-count")) return failingBody(error);
+    if (new Headers(init?.headers ?? request?.headers).has("x-stainless-retry-count")) return failingResponse(error);
     throw error;
   };
 }
@@ -40,13 +42,14 @@ async function textOf(body: RequestInit["body"], request: Request | undefined): 
 
 /**
  * The openai package, which that header marks, retries a `fetch` that throws and then reports "Connection error.", or
- * a timeout if a finding has that word. An error from reading the body reaches its caller at once and unchanged.
+ * a timeout if a finding has that word. An error from reading `ok` reaches its caller at once and unchanged.
  */
-function failingBody(error: RequestError): Response {
-  const body = new ReadableStream({
-    start(controller) {
-      controller.error(error);
+function failingResponse(error: RequestError): Response {
+  // A wrapper that copies the response still passes on a failure.
+  const response = Response.json({ error: { message: error.message } }, { status: 400 });
+  return Object.defineProperty(response, "ok", {
+    get() {
+      throw error;
     },
   });
-  return new Response(body, { headers: { "content-type": "application/json" } });
 }

@@ -1,5 +1,6 @@
 // There is one build, in CommonJS, which `import` loads too. So a class is the same class from either side.
 
+export { replayCalls } from "./ai-replay.js";
 export { aiSchema, type AiSchema } from "./ai-sdk.js";
 export { check, type CheckOptions } from "./check.js";
 export { Codec, type CodecOptions, type Residual, type ValueOf } from "./codec.js";

@@ -2,16 +2,17 @@
 
 import { InvalidJsonError, SchemaError } from "./errors.js";
 import { checkError, type Issue } from "./native.js";
-import { BigIntCarrier, type LargeIntegers } from "./numbers.js";
-import { needsGeneration } from "./source.js";
+import { BigIntCarrier } from "./numbers.js";
+import { isModel } from "./source.js";
 
 const LONE_SURROGATE = "a lone surrogate is not Unicode text";
 
-/** A value to encode or to decode. */
-export function valueText(value: unknown, largeIntegers?: LargeIntegers): string {
-  const carrier = largeIntegers === "bigint" ? new BigIntCarrier() : undefined;
-  const text = stringify(value, (issue) => checkError([issue]), carrier);
-  return carrier ? carrier.unwrapAll(text) : text;
+/** A value to encode or to decode. A BigInt is an error, unless `bigIntAs` says how to write it. */
+export function valueText(value: unknown, bigIntAs?: "number" | "string"): string {
+  const errorOf = (issue: Issue): Error => checkError([issue]);
+  if (bigIntAs !== "number") return stringify(value, errorOf, bigIntAs && String);
+  const carrier = new BigIntCarrier();
+  return carrier.unwrapAll(stringify(value, errorOf, (integer) => carrier.wrap(integer)));
 }
 
 /** A schema or a request, which may be JSON text already. */
@@ -24,11 +25,20 @@ export function replyText(reply: unknown): string {
   if (typeof reply !== "object" || reply === null) throw new TypeError(`Expected a reply, but got ${kindOf(reply)}`);
   if ("then" in reply) throw new TypeError("Expected a reply, but got a promise: await it first");
   try {
-    return JSON.stringify(reply);
+    return withSurrogatesSpelt(JSON.stringify(reply));
   } catch {
     // Only the answer's text is read, so the slower way is needed just to name the cause.
     return stringify(reply, (issue) => notJson(`The reply is not JSON: ${located(issue)}`));
   }
+}
+
+/**
+ * The addon would refuse the whole reply for a lone surrogate in any string. Spelt as an escape within that string, it
+ * is a fault only where the string is read as JSON in its turn: in an answer.
+ */
+function withSurrogatesSpelt(json: string): string {
+  if (!json.includes("\\ud")) return json;
+  return json.replace(/\\(?:\\|ud)/g, (escape) => (escape === "\\ud" ? "\\\\ud" : escape));
 }
 
 /** Node would hand a lone surrogate to the addon as U+FFFD. */
@@ -56,11 +66,11 @@ function faultOf(value: unknown): string | undefined {
   if (value === null || typeof value === "boolean" || Array.isArray(value)) return undefined;
   if (typeof value === "string") return value.isWellFormed() ? undefined : LONE_SURROGATE;
   if (typeof value === "number") return Number.isFinite(value) ? undefined : `JSON cannot hold ${String(value)}`;
-  if (needsGeneration(value)) return `JSON cannot hold a ${value["~standard"].vendor} schema`;
+  if (isModel(value)) return `JSON cannot hold a ${value["~standard"].vendor} schema`;
   return Object.prototype.toString.call(value) === "[object Object]" ? undefined : `JSON cannot hold ${kindOf(value)}`;
 }
 
-function stringify(root: unknown, errorOf: (issue: Issue) => Error, carrier?: BigIntCarrier): string {
+function stringify(root: unknown, errorOf: (issue: Issue) => Error, writeBigInt?: (integer: bigint) => string): string {
   const open: { holder: unknown; key: string }[] = [];
   const ancestors = new Set<unknown>();
 
@@ -68,7 +78,7 @@ function stringify(root: unknown, errorOf: (issue: Issue) => Error, carrier?: Bi
     while (open.length > 0 && open.at(-1)?.holder !== this) ancestors.delete(open.pop()?.holder);
     // TypeScript lets an optional property be undefined, which means that it is absent.
     if (value === undefined && open.length > 0 && !Array.isArray(this)) return undefined;
-    if (carrier && typeof value === "bigint") value = carrier.wrap(value);
+    if (writeBigInt && typeof value === "bigint") value = writeBigInt(value);
     let message = faultOf(key) ?? faultOf(value);
     if (ancestors.has(value)) message = "JSON cannot hold a cyclic object";
     if (value === null && this[key] instanceof Date) message = "JSON cannot hold an invalid Date";

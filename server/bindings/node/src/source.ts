@@ -50,10 +50,15 @@ export interface Model {
 
 export function isModel(source: unknown): source is Model {
   // ArkType's models are functions.
-  return (typeof source === "function" || (typeof source === "object" && source !== null)) && "~standard" in source;
+  if (typeof source !== "function" && (typeof source !== "object" || source === null)) return false;
+  // In data, "~standard" is a key like any other.
+  const standard = (source as Partial<Model>)["~standard"];
+  const hasMethod = typeof standard?.validate === "function" || typeof standard?.jsonSchema?.input === "function";
+  return hasMethod && !isGenerated(source);
 }
 
 /** What `z.toJSONSchema` returns has a hidden `~standard` too, which knows neither its options nor later edits. */
-export function needsGeneration(source: unknown): source is Model {
-  return isModel(source) && !("$schema" in source);
+function isGenerated(source: object): boolean {
+  const isHidden = Object.getOwnPropertyDescriptor(source, "~standard")?.enumerable === false;
+  return "$schema" in source || (isHidden && !("_zod" in source) && (source as Model)["~standard"].vendor === "zod");
 }

@@ -2,8 +2,9 @@
 
 import { native } from "./native.js";
 import type { Generate } from "./source.js";
+import { keywordsFor, type TypeDefinition } from "./zod-types.js";
 
-interface Definition {
+interface Definition extends TypeDefinition {
   pattern?: unknown;
   keyType?: Part;
   checks?: Part[];
@@ -22,12 +23,24 @@ interface Generated {
   additionalProperties?: Subschema;
 }
 
+interface Visit {
+  zodSchema: Part;
+  jsonSchema: Generated;
+  path: (string | number)[];
+}
+
 export function zodInputSchema(generate: Generate, target: string): object {
-  return generate({ target, libraryOptions: { override: keepFlags } });
+  // Zod's own error for a type that JSON lacks has no path, and comes before `override`.
+  return generate({ target, libraryOptions: { unrepresentable: "any", override: mend } });
+}
+
+function mend(visit: Visit): void {
+  Object.assign(visit.jsonSchema, keywordsFor(visit.zodSchema._zod.def, visit.path));
+  keepFlags(visit);
 }
 
 /** Zod drops the `i` of `/^[a-z]+$/i`. A pattern that cannot hold its flags is left to Zod's own check. */
-function keepFlags({ zodSchema, jsonSchema }: { zodSchema: Part; jsonSchema: Generated }): void {
+function keepFlags({ zodSchema, jsonSchema }: Visit): void {
   const flagged = regexesOf(zodSchema).filter((regex) => /[imsvy]/.test(regex.flags));
   if (flagged.length === 0) return;
   const flagless = (source: string): string | null => {
