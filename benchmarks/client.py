@@ -28,8 +28,9 @@ class Message(NamedTuple):
 
 
 class Client:
-    def __init__(self, argv: Sequence[str | Path]) -> None:
-        self.process = subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    def __init__(self, argv: Sequence[str | Path], *, hides_log: bool = False) -> None:
+        log = subprocess.DEVNULL if hides_log else None
+        self.process = subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log)
         assert self.process.stdin
         assert self.process.stdout
         self.stdin, self.stdout = self.process.stdin, self.process.stdout

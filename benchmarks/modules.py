@@ -104,6 +104,10 @@ def projects(setting: Setting) -> Iterator[tuple[str, bool, Path]]:
                 True,
                 setting.write(f"{root}/app/{name}.py", text),
             )
+        text, names = module(generator, sites_per_ten_models=0, functions_per_model=0)
+        fields = "".join(f"    {name.lower()}: {name}\n" for name in names)
+        text += f"\n\nclass Whole(BaseModel):\n{fields}{site('Whole')}"
+        yield f"{len(names)} models, all in one schema | {size:,}", True, setting.write(f"{root}/app/whole.py", text)
         text = 'NOTE = "typed here"\n' + "".join(map(function, range(LINES // 8)))
         yield f"No schema | {size:,}", False, setting.write(f"{root}/app/plain.py", text)
 
@@ -116,7 +120,7 @@ class Typist:
         # In the docstring of a model that is sent, where the module has one.
         before = text[: text.index("typed here", max(text.find("class Model10("), 0))]
         self.cursor = {"line": before.count("\n"), "character": len(before.rsplit("\n", 1)[-1])}
-        self.client = Client(argv)
+        self.client = Client(argv, hides_log=True)
         root = file.parent.parent.as_uri()
         params = {"processId": None, "rootUri": root, "workspaceFolders": [{"uri": root, "name": "project"}]}
         start = time.perf_counter()
@@ -151,7 +155,7 @@ def diagnostics(setting: Setting) -> None:
         for label, is_faulty, file in projects(setting):
             with (
                 closing(Typist([programs.ours(), "--stdio"], file)) as ours,
-                closing(Typist([programs.ruff(), "server", "--silent"], file)) as theirs,
+                closing(Typist([programs.ruff(), "server"], file)) as theirs,
             ):
                 if bool(ours.count) != is_faulty:
                     raise RuntimeError(f"{label}: {ours.count} diagnostics")

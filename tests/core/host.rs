@@ -163,3 +163,11 @@ fn a_prefix_never_shows_the_marker_for_null() {
     }
     assert_eq!(codec.partial(answer).unwrap().unwrap(), r#"{"a":null}"#);
 }
+
+#[test]
+fn a_root_that_is_a_reference_has_its_targets_title_and_description() {
+    let tree = json!({"type": "object", "title": "Tree", "description": "Plants one.", "properties": {"a": {"$ref": "#/$defs/T"}}});
+    let codec = codec(&json!({"$ref": "#/$defs/T", "$defs": {"T": tree}}).to_string(), true);
+    let tool: Json = serde_json::from_str(&codec.packaged("tool", "plant", None).unwrap()).unwrap();
+    assert_eq!((codec.name().as_deref(), tool["description"].as_str()), (Some("Tree"), Some("Plants one.")));
+}

@@ -35,12 +35,15 @@ pub struct Index<'f> {
     edits: Vec<Edit>,
 }
 
-/// The outcomes that an update has brought or taken away.
-pub struct Difference(Vec<Arc<Outcome>>);
+/// What an update has brought or taken away. Dropping it frees the old modules, which takes a while.
+pub struct Difference {
+    outcomes: Vec<Arc<Outcome>>,
+    _edits: Vec<Edit>,
+}
 
 impl Difference {
     pub fn concerns(&self, file: &Path) -> bool {
-        self.0.iter().flat_map(|outcome| &outcome.reviewed).any(|it| it.concerns(file))
+        self.outcomes.iter().flat_map(|outcome| &outcome.reviewed).any(|it| it.concerns(file))
     }
 }
 
@@ -119,7 +122,8 @@ impl<'f> Index<'f> {
             let others: FxHashSet<_> = others.iter().map(Arc::as_ptr).collect();
             these.iter().filter(|it| !others.contains(&Arc::as_ptr(it))).cloned().collect::<Vec<_>>()
         };
-        Difference([only_in(&before, &self.finished), only_in(&self.finished, &before)].concat())
+        let outcomes = [only_in(&before, &self.finished), only_in(&self.finished, &before)].concat();
+        Difference { outcomes, _edits: edits }
     }
 
     pub fn report(&self) -> Report {

@@ -1,7 +1,6 @@
 import { SchemaError } from "./errors.js";
 import { schemaText } from "./generation.js";
 import { answerText, replyText, valueText } from "./json.js";
-import { labelsOf } from "./labels.js";
 import { DEFAULT_PROFILE, native, unwrap, type Compiled } from "./native.js";
 import { parseValue, type LargeIntegers } from "./numbers.js";
 import { choiceOf } from "./options.js";
@@ -32,7 +31,6 @@ export interface Residual {
 /** Derives the schema that strict mode accepts from a source, and turns answers back into the source's values. */
 export class Codec<Output = unknown, Input = Output> {
   readonly largeIntegers: LargeIntegers;
-  private readonly sourceText: string;
   private readonly bigIntAs: "number" | "string" | undefined;
   private readonly compiled: Compiled;
   private readonly validator: Validator | undefined;
@@ -42,9 +40,9 @@ export class Codec<Output = unknown, Input = Output> {
     this.options = { ...options, profile: options.profile ?? DEFAULT_PROFILE };
     this.largeIntegers = choiceOf("largeIntegers", options.largeIntegers, ["refuse", "bigint", "round"]);
     this.validator = validatorOf(source);
-    this.sourceText = schemaText(options.jsonSchema ?? source, "input");
-    this.compiled = unwrap(native.compile(this.sourceText, this.options.profile, this.validator !== undefined));
-    if (this.validator && hasCoercedBigInt(this.sourceText)) this.bigIntAs = "string";
+    const sourceText = schemaText(options.jsonSchema ?? source, "input");
+    this.compiled = unwrap(native.compile(sourceText, this.options.profile, this.validator !== undefined));
+    if (this.validator && hasCoercedBigInt(sourceText)) this.bigIntAs = "string";
     else if (this.largeIntegers === "bigint") this.bigIntAs = "number";
   }
 
@@ -118,10 +116,9 @@ export class Codec<Output = unknown, Input = Output> {
   }
 
   private packaged(packaging: string, options: PackagingOptions<Api>, defaultName?: string): unknown {
-    const labels = labelsOf(this.sourceText);
-    const name = options.name ?? this.options.name ?? this.compiled.name() ?? labels.title ?? defaultName;
+    const name = options.name ?? this.options.name ?? this.compiled.name() ?? defaultName;
     if (name === undefined) throw new SchemaError("A tool needs a name: pass `name`, or give the schema a title.");
-    const description = options.description ?? this.options.description ?? labels.description;
+    const description = options.description ?? this.options.description;
     return JSON.parse(unwrap(this.compiled.packaged(packaging, name, description)));
   }
 }

@@ -6,10 +6,13 @@ use super::model_schema::as_the_model_means_it;
 use super::{Failure, profile_named};
 use crate::api;
 use crate::codec::Codec;
-use crate::provider::{Contents, Packaging};
+use crate::provider::{Contents, Found, Packaging};
+use crate::schema::Schema;
 use crate::stack::{self, Deep};
-use crate::syntax::Keyword::Title;
-use crate::syntax::{Notation, Quoted};
+use crate::syntax::Keyword::{self, Description, Ref, Title};
+use crate::syntax::{Node, Notation, Quoted};
+
+const MOST_REFERENCES_TO_LABEL: usize = 8;
 
 pub struct HostCodec {
     codec: Deep<Codec>,
@@ -42,9 +45,21 @@ impl HostCodec {
     /// That of the format or the tool, or else the schema's title.
     pub fn name(&self) -> Option<String> {
         stack::with_room_for_schema(|| {
-            let found = Contents::of(&self.codec.document().main, true).schemas().into_iter().next()?;
-            found.name().or(found.root.text(Title)).filter(|name| !name.is_empty()).map(str::to_owned)
+            let found = self.found();
+            found.name().filter(|name| !name.is_empty()).map(str::to_owned).or_else(|| self.label(&found, Title))
         })
+    }
+
+    fn found(&self) -> Found<'_> {
+        Contents::of(&self.codec.document().main, true).schemas().into_iter().next().expect("the codec was made of one")
+    }
+
+    /// A generator writes a model that is recursive or has an id as a reference, and leaves these at its target.
+    fn label(&self, found: &Found<'_>, keyword: Keyword) -> Option<String> {
+        let schema = Schema::new(self.codec.document(), found.root.clone());
+        let target = |node: &&Node| schema.references.resolve(node.get(Ref)?).ok();
+        let mut chain = std::iter::successors(Some(&schema.root), target).take(MOST_REFERENCES_TO_LABEL);
+        chain.find_map(|node| node.text(keyword).filter(|text| !text.is_empty())).map(str::to_owned)
     }
 
     /// As `convert --as` gives it: `responses`, `chat`, `tool` or `chat-tool`.
@@ -55,9 +70,10 @@ impl HostCodec {
             return Err(Failure::of_argument("a format or a tool needs a name".to_owned()));
         }
         stack::with_room_for_schema(|| {
-            let schemas = Contents::of(&self.codec.document().main, true).schemas();
-            let found = schemas.first().expect("the codec was made of one");
-            Ok(packaging.described(self.codec.provider(), found, name, description).compact())
+            let found = self.found();
+            let is_behind_reference = packaging.is_tool() && found.holder.is_none() && found.root.has(Ref);
+            let own = is_behind_reference.then(|| self.label(&found, Description)).flatten();
+            Ok(packaging.described(self.codec.provider(), &found, name, description.or(own.as_deref())).compact())
         })
     }
 

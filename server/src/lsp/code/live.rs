@@ -47,7 +47,6 @@ struct Layout {
 
 /// What the index says about one file.
 pub struct Update {
-    pub difference: Difference,
     pub report: Report,
     /// For each file, the one that counts comes first.
     pub open: Vec<OpenProgram>,
@@ -65,7 +64,12 @@ impl LiveProject {
     }
 
     /// `open` is asked once no other update is under way, so that the index never goes back to an older text.
-    pub fn update(&self, file: &Path, workspace: &Workspace, open: impl FnOnce() -> Vec<OpenProgram>) -> Update {
+    pub fn update(
+        &self,
+        file: &Path,
+        workspace: &Workspace,
+        open: impl FnOnce() -> Vec<OpenProgram>,
+    ) -> (Difference, Update) {
         let mut state = locked(&self.state);
         let state = state.get_or_insert_with(|| {
             let layout = self.layout();
@@ -80,7 +84,7 @@ impl LiveProject {
         self.take_in(state, &latest, workspace);
         let difference = THREADS.install(|| state.index.update(&|path| workspace.settings_of_sites(path)));
         let fault = state.open.get(file).and_then(|taken| taken.fault.clone());
-        Update { difference, report: state.index.report_on(file), open, fault }
+        (difference, Update { report: state.index.report_on(file), open, fault })
     }
 
     pub fn with_index<R>(&self, work: impl FnOnce(&Index<'_>) -> Option<R>) -> Option<R> {

@@ -63,10 +63,12 @@ impl Projects {
         let project = locked(&self.live).entry(key).or_insert_with(|| LiveProject::new(root, workspace)).clone();
         self.watcher.get_or_init(|| self.start_watching());
         let editor = self.editor.upgrade();
-        let update = project.update(path, workspace, || editor.iter().flat_map(|editor| editor.programs()).collect());
+        let (difference, update) =
+            project.update(path, workspace, || editor.iter().flat_map(|editor| editor.programs()).collect());
         if let Some(editor) = editor {
-            editor.outdate_programs(&|other| other != path && update.difference.concerns(other));
+            editor.outdate_programs(&|other| other != path && difference.concerns(other));
         }
+        THREADS.spawn(move || drop(difference));
         CodeView::new(project, update, path, edit, workspace)
     }
 

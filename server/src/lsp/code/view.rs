@@ -46,7 +46,7 @@ impl CodeView {
         edit: u64,
         workspace: &Workspace,
     ) -> Self {
-        let Update { report, open, fault, .. } = update;
+        let Update { report, open, fault } = update;
         let own = open.iter().find(|program| program.edit == edit);
         let (is_superseded, counted) = (own.is_none(), open.iter().find(|program| program.path == path));
         let is_shadowed =
