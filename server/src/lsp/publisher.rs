@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::code;
 use super::diagnostics::{Diagnostic, Shown, findings_in_code, first_findings};
 use super::documents::{Documents, Job, Lane};
 use super::positions::Change;
@@ -35,6 +36,11 @@ fn serve_lane(documents: &Arc<Documents>, lane: Lane) {
     };
     loop {
         match documents.next_job(lane, patience) {
+            Some(job) if lane == Lane::Code => {
+                code::enlist_helpers();
+                publisher.run(job);
+                documents.projects.free_litter();
+            }
             Some(job) => publisher.run(job),
             None if catch_unwind(AssertUnwindSafe(look_for_changes)).is_err() => {
                 tracing::error!("an internal error stopped the search for changed files")

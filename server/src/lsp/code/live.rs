@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use schema_lsp_code::{Difference, Index, Language, Project, Report, Unread};
 
 use super::disk::Disk;
-use super::{OpenProgram, THREADS, locked};
+use super::{OpenProgram, locked, threads};
 use crate::project::{Workspace, config, discover, files};
 
 /// The entries of folders that are walked for one project. Past them, only open files and their imports are read.
@@ -82,7 +82,7 @@ impl LiveProject {
         open.sort_unstable_by(|one, other| (one.path.as_os_str(), other.edit).cmp(&(other.path.as_os_str(), one.edit)));
         let latest: Vec<_> = open.chunk_by(|one, other| one.path == other.path).map(|same| &same[0]).collect();
         self.take_in(state, &latest, workspace);
-        let difference = THREADS.install(|| state.index.update(&|path| workspace.settings_of_sites(path)));
+        let difference = threads::in_parallel(|| state.index.update(&|path| workspace.settings_of_sites(path)));
         let fault = state.open.get(file).and_then(|taken| taken.fault.clone());
         (difference, Update { report: state.index.report_on(file), open, fault })
     }

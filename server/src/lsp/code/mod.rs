@@ -2,29 +2,28 @@
 
 mod disk;
 mod live;
+mod threads;
 mod view;
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use ropey::Rope;
 use rustc_hash::FxHashMap;
+use schema_lsp_code::Difference;
 use schema_lsp_core::stack;
 use tower_lsp::lsp_types::Url;
 
 use crate::project::{Workspace, files};
 use live::LiveProject;
+pub use threads::enlist_helpers;
 pub use view::{CodeSchema, CodeView, Locator, span_of};
 
 const SHORTEST_REST: Duration = Duration::from_millis(500);
 /// After a look at the disk, the wait is this many times as long as the look took.
 const REST_FACTOR: u32 = 100;
-
-static THREADS: LazyLock<rayon::ThreadPool> = LazyLock::new(|| {
-    rayon::ThreadPoolBuilder::new().stack_size(stack::BYTES).build().expect("the system has room for a few threads")
-});
 
 /// What the projects need from the open documents.
 pub trait Editor: Send + Sync {
@@ -49,11 +48,13 @@ pub struct Projects {
     live: Mutex<FxHashMap<Key, Arc<LiveProject>>>,
     /// Wakes the thread that looks at the disk, which starts with the first project.
     watcher: OnceLock<SyncSender<()>>,
+    /// What the last update left behind, until nobody waits for it to be freed.
+    litter: Mutex<Option<Difference>>,
 }
 
 impl Projects {
     pub fn new(editor: Weak<dyn Editor>) -> Arc<Self> {
-        Arc::new(Self { editor, live: Mutex::default(), watcher: OnceLock::new() })
+        Arc::new(Self { editor, live: Mutex::default(), watcher: OnceLock::new(), litter: Mutex::default() })
     }
 
     /// Brings the file's project up to date with all the open documents. `edit` is the one of this file that is meant.
@@ -68,8 +69,12 @@ impl Projects {
         if let Some(editor) = editor {
             editor.outdate_programs(&|other| other != path && difference.concerns(other));
         }
-        THREADS.spawn(move || drop(difference));
+        *locked(&self.litter) = Some(difference);
         CodeView::new(project, update, path, edit, workspace)
+    }
+
+    pub fn free_litter(&self) {
+        locked(&self.litter).take();
     }
 
     /// For when the client says that files have changed.

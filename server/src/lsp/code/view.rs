@@ -120,7 +120,7 @@ impl CodeView {
     }
 
     pub fn with_index<R: Send>(&self, work: impl FnOnce(&Index<'_>) -> Option<R> + Send) -> Option<R> {
-        self.project.with_index(|index| super::THREADS.install(|| work(index)))
+        self.project.with_index(|index| super::threads::in_parallel(|| work(index)))
     }
 
     pub fn locator<'v>(&'v self, revision: &'v Revision) -> Locator<'v> {
