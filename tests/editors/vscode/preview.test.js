@@ -18,14 +18,12 @@ test("the preview changes after an edit, and outlasts a syntax error", async () 
 
 test("selecting a check reveals its keyword", async () => {
   await code.openWithPreview("emoji.json");
-  await code.preview.getByRole("button", { name: "items are unique" }).click();
-  await expectText(code.cursor, /Ln 4, .*\(19 selected\)/);
+  await code.reveal("items are unique", /Ln 4, .*\(19 selected\)/);
 });
 
 test("rows name their file, and the preview stays when one leads to another file", async () => {
   await code.openWithPreview("order.json");
-  await code.preview.getByRole("button", { name: /items are unique.*address\.json:5/ }).click();
-  await expectText(code.cursor, /Ln 5, .*\(19 selected\)/);
+  await code.reveal(/items are unique.*address\.json:5/, /Ln 5, .*\(19 selected\)/);
   await code.replaceWord("string", "integer");
   await expectText(code.preview, /^order\.json.*"type": "integer"/s);
 });
@@ -36,8 +34,7 @@ test("rows follow the text while it is broken", async () => {
   await code.page.keyboard.insertText("oops");
   await expectText(code.preview, /Showing the last version/);
   await code.page.keyboard.insertText("\n\n");
-  await code.preview.getByRole("button", { name: /items are unique.*emoji\.json:6/ }).click();
-  await expectText(code.cursor, /Ln 6, .*\(19 selected\)/);
+  await code.reveal(/items are unique.*emoji\.json:6/, /Ln 6, .*\(19 selected\)/);
 });
 
 test("the preview lists what became null, and follows the active schema", async () => {
