@@ -112,6 +112,15 @@ export class Workbench {
     await expectText(this.cursor, new RegExp(`Ln ${line}, Col ${column}$`));
   }
 
+  /** Clicks a row until the cursor is at its place. */
+  reveal(name, place) {
+    return eventually(async () => {
+      await this.preview.getByRole("button", { name }).click();
+      await this.page.waitForTimeout(500);
+      assert.match((await this.cursor.innerText({ timeout: 3000 })).replaceAll("\u00a0", " "), place);
+    });
+  }
+
   async replaceWord(word, text) {
     await this.selectWord(word);
     await this.page.keyboard.insertText(text);
