@@ -57,7 +57,7 @@ impl Revision {
             name,
             path,
             text: Text::new(String::from(&self.buffer.rope)),
-            notation: self.notation,
+            notation: self.kind.notation(),
             is_named: false,
         };
         let (mut settings, config_error) = match workspace.settings_for(&input) {

@@ -266,7 +266,6 @@ impl Documents {
                 version: open.version,
                 edit: open.edit,
                 buffer: open.buffer.clone(),
-                notation: open.kind.notation(),
                 kind: open.kind.clone(),
                 was_schema: open.was_schema,
                 workspace,

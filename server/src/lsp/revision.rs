@@ -26,7 +26,6 @@ pub struct Revision {
     pub kind: Kind,
     /// An earlier version was a schema, so this one is too for as long as it does not parse.
     pub was_schema: bool,
-    pub notation: Notation,
     pub workspace: Workspace,
     pub projects: Arc<Projects>,
     pub client: Arc<Client>,

@@ -42,7 +42,7 @@ fn document_of(revision: &Revision) -> Option<Arc<Document>> {
     }
     let (path, text) = (path_of(&revision.uri)?, Text::new(String::from(&revision.buffer.rope)));
     let name = revision.workspace.display(&path);
-    let input = Input { name, path: Some(path), text, notation: revision.notation, is_named: true };
+    let input = Input { name, path: Some(path), text, notation: revision.kind.notation(), is_named: true };
     Some(revision.workspace.load(&input).ok()?.0.into())
 }
 
